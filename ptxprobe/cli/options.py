@@ -1,0 +1,75 @@
+"""Options and habits that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from ptxprobe.errors import BadInput
+from ptxprobe.probes.selection import select
+from ptxprobe.values.report import Report
+
+Item = TypeVar("Item")
+
+
+def add_ptxas(parser: argparse.ArgumentParser, *, many: bool = True) -> None:
+    parser.add_argument(
+        "--ptxas",
+        action="append",
+        default=[],
+        metavar="X",
+        help="a path or a version" + (", or `all`; repeat it for several" if many else ""),
+    )
+
+
+def one_ptxas(arguments: argparse.Namespace) -> Report:
+    report, *others = select(arguments.ptxas)
+    if others:
+        raise BadInput("this takes one toolkit; give --ptxas once, with a path or a version")
+    return report
+
+
+def add_format(parser: argparse.ArgumentParser, formats: Iterable[str] = ("text", "json")) -> None:
+    parser.add_argument("--format", choices=list(formats), default="text", help="default: text")
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-j", "--jobs", "--workers", type=positive_int, metavar="N", help="default: one a core"
+    )
+
+
+def add_no_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-cache", action="store_true", help="neither use nor keep ptxas's earlier results"
+    )
+
+
+def apply_no_cache(arguments: argparse.Namespace) -> None:
+    """Through the environment, which reaches every worker and tool."""
+    if arguments.no_cache:
+        os.environ["PTXPROBE_NO_CACHE"] = "1"
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or float(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
+    return float(text)
+
+
+def with_progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item]:
+    """A bar on stderr while `items` are taken, if somebody is watching."""
+    if not sys.stderr.isatty():
+        return iter(items)
+    from tqdm import tqdm
+
+    return iter(tqdm(items, total=total, unit=f" {unit}", leave=False, delay=0.2))

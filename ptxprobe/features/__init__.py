@@ -1,0 +1,1 @@
+"""Feature names: which are valid, and what an expression over them means."""

@@ -1,0 +1,70 @@
+"""Find and read users' files, within stated limits."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from typing import IO
+
+from ptxprobe.errors import BadInput
+
+MODULE_LIMIT = 512 << 20
+TEST_LIMIT = 64 << 20
+DOCUMENT_LIMIT = 256 << 20
+FOLDER_DEPTH_LIMIT = 100
+
+
+def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > limit:
+                raise _too_large(os.fspath(path), limit)
+            return read_stream(file, os.fspath(path), limit)
+    except OSError as error:
+        raise BadInput(f"cannot read {os.fspath(path)}: {error.strerror}") from None
+
+
+def read_stream(stream: IO[bytes], name: str, limit: int) -> bytes:
+    """In pieces, since asking for `limit` bytes at once would reserve them all."""
+    pieces, size = [], 0
+    while piece := stream.read(1 << 16):
+        pieces.append(piece)
+        size += len(piece)
+        if size > limit:
+            raise _too_large(name, limit)
+    return b"".join(pieces)
+
+
+def files_in(paths: Sequence[str], suffixes: Collection[str]) -> list[str]:
+    """The files named, and those with one of `suffixes` below the folders named; each once."""
+    visited: set[str] = set()
+    found: list[str] = []
+    for path in paths:
+        if os.path.isdir(path):
+            found += _walk(path, tuple(suffixes), visited, FOLDER_DEPTH_LIMIT)
+        elif os.path.lexists(path):
+            found.append(path)
+        else:
+            raise BadInput(f"{path} does not exist")
+    return list(dict.fromkeys(map(os.path.normpath, found)))
+
+
+def _walk(folder: str, suffixes: tuple[str, ...], visited: set[str], depth: int) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in visited:  # A link back to a folder that is already covered.
+        return
+    if depth == 0:
+        raise BadInput(f"{folder} is more than {FOLDER_DEPTH_LIMIT} folders deep")
+    visited.add(real)
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if name.startswith("."):
+            continue
+        if os.path.isdir(path):
+            yield from _walk(path, suffixes, visited, depth - 1)
+        elif name.lower().endswith(suffixes):
+            yield path
+
+
+def _too_large(name: str, limit: int) -> BadInput:
+    return BadInput(f"{name} is larger than the limit of {limit >> 20} MB")

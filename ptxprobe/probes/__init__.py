@@ -1,0 +1,1 @@
+"""One module a tool: ask it by running it, and return a frozen report."""

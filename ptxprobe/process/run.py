@@ -1,0 +1,71 @@
+"""Run programs to their end: finished, rejected, crashed or timed out."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ptxprobe.errors import BadInput
+from ptxprobe.process.child import Child, anonymous_file
+from ptxprobe.values.outcome import Outcome
+
+DIAGNOSTICS_LIMIT = 16 << 20
+_DEFAULT_PROBE_SECONDS = 20.0
+
+
+class Job(NamedTuple):
+    command: Sequence[str]
+    timeout: float
+    stdin: bytes = b""
+    cwd: str | None = None
+    """Without one, the program runs in a scratch folder that is removed after it."""
+    env: Mapping[str, str] | None = None
+    output_limit: int = DIAGNOSTICS_LIMIT
+
+
+def probe_timeout() -> float:
+    """Seconds that one question to a tool may take."""
+    text = os.environ.get("PTXPROBE_TIMEOUT")
+    with contextlib.suppress(ValueError):
+        if (seconds := float(text or _DEFAULT_PROBE_SECONDS)) > 0:
+            return seconds
+    raise BadInput(f"PTXPROBE_TIMEOUT is {text!r}; set it to a positive number of seconds")
+
+
+def run(job: Job) -> Outcome:
+    """Raises BrokenTool only when the program cannot be started."""
+    return run_together([job])[0]
+
+
+def run_together(jobs: Sequence[Job]) -> list[Outcome]:
+    """Start a handful of jobs side by side, and wait for them all."""
+    with contextlib.ExitStack() as stack:
+        # ptxas copies stdin into TMPDIR, and a crash leaves the copy and perhaps a core file.
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="ptxprobe-"))
+        temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), scratch)
+        started = []
+        for job in jobs:
+            stdin, stdout, stderr = (stack.enter_context(anonymous_file()) for _ in range(3))
+            stdin.write(job.stdin)
+            stdin.seek(0)
+            child = Child(
+                job.command,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=job.cwd or scratch,
+                env={**(os.environ if job.env is None else job.env), **temporary},
+            )
+            stack.callback(child.close)
+            started.append((child, stdout, stderr))
+        with contextlib.ExitStack() as watches:
+            for job, (child, *outputs) in zip(jobs, started, strict=True):
+                deadline = time.monotonic() + job.timeout
+                watches.enter_context(child.watched(deadline, outputs, job.output_limit))
+            for child, _, _ in started:
+                child.popen.wait()
+        return [child.outcome(child.popen.returncode, err, out) for child, out, err in started]

@@ -1,0 +1,1 @@
+"""Rendering. Nothing here decides anything."""

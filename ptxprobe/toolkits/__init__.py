@@ -1,0 +1,1 @@
+"""Where ptxas is on this machine, and how to get more."""

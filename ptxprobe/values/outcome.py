@@ -1,0 +1,70 @@
+"""How a program, or a tool that stands for one, ended."""
+
+from __future__ import annotations
+
+import signal
+from typing import NamedTuple
+
+_WINDOWS_MINUS_ONE = 0xFFFFFFFF
+_NTSTATUS_FAILURE = 0x80000000
+_SHELL_SIGNAL_BASE = 128
+# A wrapper script that does not `exec` reports its child's signal as 128 + N.
+_FATAL_SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV"}
+
+
+class Outcome(NamedTuple):
+    status: int
+    """The exit status; on POSIX, minus the signal that killed the program."""
+    stdout: bytes = b""
+    stderr: bytes = b""
+    timed_out: bool = False
+    flooded: bool = False
+    """It was stopped for printing more than the limit."""
+    cached: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0 and not self.timed_out and not self.flooded
+
+    @property
+    def crashed(self) -> bool:
+        if self.timed_out:
+            return False
+        return (
+            self.flooded
+            or self.status < 0
+            or self.status - _SHELL_SIGNAL_BASE in _FATAL_SIGNALS
+            or _NTSTATUS_FAILURE <= self.status < _WINDOWS_MINUS_ONE
+        )
+
+    @property
+    def rejected(self) -> bool:
+        """It ran to its end and said no. A crash or a timeout says nothing."""
+        return not (self.ok or self.crashed or self.timed_out)
+
+    @property
+    def text(self) -> str:
+        """Both streams, since ptxas for Windows prints its errors to stdout."""
+        return (self.stdout + self.stderr).decode(errors="replace").replace("\r\n", "\n")
+
+    @property
+    def ending(self) -> str:
+        """A phrase that follows the program's name, such as `crashed (SIGSEGV)`."""
+        if self.timed_out:
+            return "timed out"
+        if self.flooded:
+            return "flooded its output"
+        if not self.crashed:
+            return f"exited with status {self.status}"
+        if self.status >= _NTSTATUS_FAILURE:
+            return f"crashed (0x{self.status:08X})"
+        if self.status > 0:
+            return f"crashed ({_FATAL_SIGNALS[self.status - _SHELL_SIGNAL_BASE]})"
+        names = {int(member): member.name for member in signal.Signals}
+        return f"crashed ({names.get(-self.status, f'signal {-self.status}')})"
+
+    @property
+    def first_line(self) -> str:
+        """The start of what it printed, safe to quote in a one-line message."""
+        line = self.text[:4096].strip().partition("\n")[0][:200]
+        return "".join(char if char.isprintable() else "?" for char in line)

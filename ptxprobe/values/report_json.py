@@ -1,0 +1,57 @@
+"""A Report as JSON data, for caches and saved reports."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ptxprobe.values.report import Report
+from ptxprobe.values.target import Target
+from ptxprobe.values.version import Isa, Version
+
+TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s time.
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def to_json(report: Report) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "toolkit": report.version,
+        "path": report.path,
+        "origin": report.origin,
+        "sms": report.sms,
+        "default_sm": report.default_sm,
+        "isas": report.isas,
+        "ptr32_sms": report.ptr32_sms,
+    }
+    if report.families is not None:
+        data["families"] = dict(report.families)
+    if report.family_isas is not None:
+        data["family_isas"] = {name: dict(isas) for name, isas in report.family_isas.items()}
+    if report.target_isas is not None:
+        data["target_isas"] = dict(report.target_isas)
+    return data
+
+
+def from_json(data: Mapping[str, Any]) -> Report:
+    """Raises KeyError, TypeError, AttributeError or ValueError on data of another shape."""
+    families = family_isas = None
+    if "families" in data:
+        families = {name: tuple(map(Target, sms)) for name, sms in data["families"].items()}
+    if "family_isas" in data:
+        family_isas = {name: _isas_by_target(isas) for name, isas in data["family_isas"].items()}
+    return Report(
+        version=Version(data["toolkit"]),
+        sms=tuple(map(Target, data["sms"])),
+        default_sm=Target(data["default_sm"]),
+        isas=tuple(map(Isa, data["isas"])),
+        ptr32_sms=tuple(map(Target, data["ptr32_sms"])),
+        families=families,
+        family_isas=family_isas,
+        target_isas=_isas_by_target(data["target_isas"]) if "target_isas" in data else None,
+        path=data.get("path", ""),
+        origin=data.get("origin", ""),
+    )
+
+
+def _isas_by_target(data: Mapping[str, str]) -> Mapping[Target, Isa]:
+    return {Target(target): Isa(isa) for target, isa in data.items()}

@@ -1,0 +1,103 @@
+"""Real toolkits, and ways to run ptxprobe as a user does."""
+
+import os
+import shlex
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from ptxprobe.toolkits import find
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+# Read before any test moves PTXPROBE_HOME.
+TOOLKITS_FOLDER = find.installed_folder()
+INSTALLED = find.installed()
+WHEEL_PTXAS = next((path for path, origin in find.discovered() if origin == "NVIDIA wheel"), None)
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and signals")
+
+
+def missing(reason):
+    """Skip for want of a tool, except under `.ci/run`, which installs them all."""
+    if os.environ.get("PTXPROBE_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def toolkit(version):
+    """The path of the installed ptxas of a release ("12.4") or a full version."""
+    for found, path in INSTALLED.items():
+        if f"{found}.".startswith(f"{version}."):
+            return path
+    return missing(f"needs `ptxprobe install {version}`")
+
+
+def newest():
+    """The path of a recent real ptxas."""
+    return WHEEL_PTXAS or toolkit("13")
+
+
+def run(*command, stdin=None, env=None, cwd=None, timeout=600):
+    """`env` adds to the environment; a value of None removes the variable."""
+    merged = {**os.environ, **(env or {})}
+    return subprocess.run(
+        [str(word) for word in command],
+        input=stdin or "",
+        env={name: str(value) for name, value in merged.items() if value is not None},
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=timeout,
+    )
+
+
+def cli(*arguments, **options):
+    """Run `python -m ptxprobe`. No input may ever end in a traceback."""
+    result = run(sys.executable, "-m", "ptxprobe", *arguments, **options)
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def lit(*arguments, **options):
+    """Run stock lit."""
+    return run(sys.executable, "-c", "import lit.main; lit.main.main()", *arguments, **options)
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(textwrap.dedent(text).lstrip("\n").encode())
+    return path
+
+
+def script(path, body, real=None):
+    """A shell script, for faults that no real tool shows. It finds a real ptxas in $REAL."""
+    write(path, f"#!/bin/sh\nREAL={shlex.quote(real or newest())}\n{textwrap.dedent(body)}\n")
+    path.chmod(0o755)
+    return path
+
+
+def kernel(isa="7.0", target="sm_80", body="", address_size=64):
+    header = f".version {isa}\n.target {target}\n.address_size {address_size}\n"
+    return f"{header}.visible .entry k()\n{{\n{body}\nret;\n}}\n"
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return met
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
