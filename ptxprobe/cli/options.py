@@ -6,13 +6,15 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from ptxprobe.errors import BadInput
+from ptxprobe.probes.companions import COMPANIONS
 from ptxprobe.probes.selection import select
 from ptxprobe.values.report import Report
 
 Item = TypeVar("Item")
+Parser = argparse._ActionsContainer  # A parser, or one of its groups.
 
 
 def add_ptxas(parser: argparse.ArgumentParser, *, many: bool = True) -> None:
@@ -32,11 +34,21 @@ def one_ptxas(arguments: argparse.Namespace) -> Report:
     return report
 
 
-def add_format(parser: argparse.ArgumentParser, formats: Iterable[str] = ("text", "json")) -> None:
+def add_companions(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("other tools (`none` does without one)")
+    for name, what in COMPANIONS.items():
+        group.add_argument(f"--{name}", metavar="X", help=what)
+
+
+def companion_choices(arguments: argparse.Namespace) -> dict[str, str]:
+    return {name: choice for name in COMPANIONS if (choice := getattr(arguments, name))}
+
+
+def add_format(parser: Parser, formats: Iterable[str] = ("text", "json")) -> None:
     parser.add_argument("--format", choices=list(formats), default="text", help="default: text")
 
 
-def add_jobs(parser: argparse.ArgumentParser) -> None:
+def add_jobs(parser: Parser) -> None:
     parser.add_argument(
         "-j", "--jobs", "--workers", type=positive_int, metavar="N", help="default: one a core"
     )
@@ -73,3 +85,11 @@ def with_progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item
     from tqdm import tqdm
 
     return iter(tqdm(items, total=total, unit=f" {unit}", leave=False, delay=0.2))
+
+
+def say(text: str, stream: TextIO) -> None:
+    """Print a line without tearing a progress bar."""
+    if "tqdm" in sys.modules:
+        sys.modules["tqdm"].tqdm.write(text, stream)
+    else:
+        print(text, file=stream, flush=True)

@@ -20,7 +20,7 @@ def names_in(expression: str) -> tuple[str, ...]:
     if len(expression) > LENGTH_LIMIT:
         raise BadInput(f"an expression is longer than the limit of {LENGTH_LIMIT} characters")
     try:
-        tokens = list(BooleanExpression.tokenize(expression))
+        tokens = tokens_of(expression)
         if _nesting(tokens) > NESTING_LIMIT:
             raise BadInput(f"an expression nests deeper than the limit of {NESTING_LIMIT}")
         BooleanExpression.evaluate(expression, ())
@@ -28,6 +28,10 @@ def names_in(expression: str) -> tuple[str, ...]:
         cause = str(error).partition("\nin expression")[0].replace("\n", ", ")
         raise BadInput(f"cannot parse {expression.strip()!r}: {cause}") from None
     return tuple(dict.fromkeys(filter(BooleanExpression.isMatchExpression, tokens)))
+
+
+def tokens_of(expression: str) -> list[str]:
+    return list(BooleanExpression.tokenize(expression))[:-1]  # The last marks the end.
 
 
 def is_pattern(name: str) -> bool:
@@ -50,7 +54,7 @@ def _evaluate(expression: str, features: frozenset[str]) -> bool:
     return bool(BooleanExpression.evaluate(expression, features))
 
 
-def _nesting(tokens: list[object]) -> int:
+def _nesting(tokens: list[str]) -> int:
     depth = negations = deepest = 0
     for token in tokens:
         depth += (token == "(") - (token == ")")

@@ -1,4 +1,4 @@
-"""The tools around ptxas. A new one is a module in this package and its name in COMPANIONS.
+"""The tools around ptxas. A new one is a module in this package and a line in COMPANIONS.
 
 Each module has:
     probe(ptxas: Report | None, choice: str | None) -> ToolReport
@@ -15,7 +15,14 @@ import os
 
 from ptxprobe.values.report import Report, ToolReport
 
-COMPANIONS = ("gpu", "nvvm", "llc", "clang", "filecheck")
+# Each name, and what its option takes.
+COMPANIONS = {
+    "gpu": "only `none`; CUDA_VISIBLE_DEVICES chooses among devices",
+    "nvvm": "a libnvvm, in place of the one beside ptxas",
+    "llc": "an llc, in place of llvmlite's back end",
+    "clang": "a clang, in place of the newest found",
+    "filecheck": "LLVM's FileCheck, or `python` for the filecheck package",
+}
 
 
 def probe_companion(name: str, ptxas: Report | None, choice: str | None = None) -> ToolReport:

@@ -14,6 +14,7 @@ from ptxprobe.process.child import Child, anonymous_file
 from ptxprobe.values.outcome import Outcome
 
 DIAGNOSTICS_LIMIT = 16 << 20
+TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP")
 _DEFAULT_PROBE_SECONDS = 20.0
 
 
@@ -46,7 +47,7 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
     with contextlib.ExitStack() as stack:
         # ptxas copies stdin into TMPDIR, and a crash leaves the copy and perhaps a core file.
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="ptxprobe-"))
-        temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), scratch)
+        temporary = dict.fromkeys(TEMPORARY_VARIABLES, scratch)
         started = []
         for job in jobs:
             stdin, stdout, stderr = (stack.enter_context(anonymous_file()) for _ in range(3))

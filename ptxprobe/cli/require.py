@@ -1,0 +1,47 @@
+"""Evaluate a lit boolean expression: status 0 if it holds, 1 if not, 2 if a name is unknown.
+
+With several toolkits, it must hold on all.
+
+examples:
+  ptxprobe require 'ptxas-sm_90a && ptxas-isa-8.0'
+  ptxprobe require ptxas-has-wgmma --ptxas all
+  ptxprobe require gpu-sm_80 || echo 'no GPU tests on this machine'
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from ptxprobe import documents
+from ptxprobe.cli import options
+from ptxprobe.features.requirement import judge
+from ptxprobe.features.toolchain import Toolchain
+from ptxprobe.probes.selection import select
+from ptxprobe.reports.style import printable, style_for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("expression", nargs="+", metavar="EXPR")
+    options.add_ptxas(parser)
+    options.add_format(parser)
+    options.add_companions(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    expression, choices = " ".join(arguments.expression), options.companion_choices(arguments)
+    judgements = [judge(expression, Toolchain(ptxas, choices)) for ptxas in select(arguments.ptxas)]
+    holds = all(judgement.holds for judgement in judgements)
+    if arguments.format == "json":
+        results = [
+            {**each._asdict(), "failed": [term._asdict() for term in each.failed]}
+            for each in judgements
+        ]
+        sys.stdout.write(documents.dump("require", {"holds": holds, "results": results}))
+    else:
+        style = style_for(sys.stdout)
+        for each in judgements:
+            print(style(printable(each.headline), "green" if each.holds else "red"))
+            for reason in each.reasons:
+                print(f"  {printable(reason)}")
+    return 0 if holds else 1

@@ -1,0 +1,145 @@
+"""Run lit tests on one toolkit or many.
+
+PATH is a lit suite whose config calls ptxprobe.lit.configure, a plain folder of tests (which gets
+the bundled config), or a bundled suite such as `ptx` or `nvptx`. The default is all bundled suites.
+
+examples:
+  ptxprobe test
+  ptxprobe test ptx --ptxas 11.8 --ptxas 13.5
+  ptxprobe test my-tests --ptxas all --output baseline.json
+  ptxprobe test my-tests --ptxas all --baseline baseline.json --html report.html
+  ptxprobe test nvptx --llc build/bin/llc --require gpu-sm_90a
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+
+from ptxprobe import storage
+from ptxprobe.cli import conclude, options
+from ptxprobe.errors import BadInput
+from ptxprobe.features.requirement import judge
+from ptxprobe.features.toolchain import Toolchain
+from ptxprobe.matrix.results import Result, Selection
+from ptxprobe.matrix.runner import Options, run_matrix
+from ptxprobe.probes.selection import select
+from ptxprobe.reports.style import printable, style_for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH")
+    options.add_ptxas(parser)
+    options.add_companions(parser)
+    parser.add_argument(
+        "--require",
+        action="append",
+        default=[],
+        metavar="EXPR",
+        help="fail at once unless this holds for every toolkit",
+    )
+    options.add_no_cache(parser)
+    parser.add_argument(
+        "--no-fast-path", action="store_true", help="leave every RUN line to lit's shell"
+    )
+    parser.add_argument(
+        "--work-dir", metavar="DIR", help="keep the bundled config's %%t files here"
+    )
+
+    lit = parser.add_argument_group("as in lit")
+    options.add_jobs(lit)
+    for name, verb in (("filter", "run only"), ("filter-out", "leave out")):
+        default = _lit_variable(name)
+        text = f"{verb} the tests whose names match"
+        lit.add_argument(f"--{name}", type=_regex, default=default, metavar="REGEX", help=text)
+    lit.add_argument("--timeout", type=_whole_seconds, metavar="SECONDS", help="for each test")
+    lit.add_argument("-v", "--verbose", action="store_true", help="show each failure's output")
+    lit.add_argument("-a", "--show-all", action="store_true", help="show every test's output")
+    lit.add_argument(
+        "-D", "--param", action="append", default=[], metavar="NAME=VALUE", help="for the config"
+    )
+    for name, text in (("num-shards", "split the tests N ways"), ("run-shard", "run the Nth part")):
+        default = _lit_variable(name)
+        lit.add_argument(
+            f"--{name}", type=options.positive_int, default=default, metavar="N", help=text
+        )
+    conclude.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options.apply_no_cache(arguments)
+    params = dict(param.partition("=")[::2] for param in arguments.param)
+    params |= options.companion_choices(arguments)
+    if arguments.work_dir:
+        params["work-dir"] = arguments.work_dir
+    toolkits = select([*arguments.ptxas, *([params.pop("ptxas")] if "ptxas" in params else [])])
+    for expression in arguments.require:
+        for ptxas in toolkits:
+            if not (judgement := judge(expression, Toolchain(ptxas, params))).holds:
+                print(f"ptxprobe: --require: {printable(judgement.summary)}", file=sys.stderr)
+                return 1
+    settings = Options(
+        Selection((), arguments.filter or "", arguments.filter_out or "", _shard(arguments)),
+        params,
+        arguments.jobs,
+        arguments.timeout,
+        fast=not arguments.no_fast_path and params.get("fast-path") != "0",
+        keeps_every_log=arguments.show_all,
+    )
+    paths = [_resolve(path) for path in arguments.paths] or [str(storage.bundled("test-suites"))]
+    finished = run_matrix(paths, toolkits, settings, lambda *run: _narrate(arguments, *run))
+    again = [f"./{path}" if path.startswith("-") else path for path in arguments.paths]
+    again += [f"-D{name}={value}" for name, value in params.items()]
+    again += [f"--timeout={arguments.timeout}"] if arguments.timeout is not None else []
+    return conclude.conclude(arguments, finished._replace(command=tuple(again)))
+
+
+def _lit_variable(option: str) -> str | None:
+    return os.environ.get(f"LIT_{option.upper().replace('-', '_')}") or None
+
+
+def _resolve(path: str) -> str:
+    bundled = storage.bundled("test-suites") / path
+    return str(bundled) if not os.path.exists(path) and bundled.exists() else path
+
+
+def _narrate(
+    arguments: argparse.Namespace, tests: Iterable[list[Result]], total: int
+) -> Iterator[list[Result]]:
+    """Tell of each failure as it happens, on stderr when stdout is for a document."""
+    stream = sys.stdout if arguments.format == "text" else sys.stderr
+    style = style_for(stream)
+    for results in options.with_progress(tests, total, "tests"):
+        for result in results:
+            if result.failed or arguments.show_all:
+                status = style(result.status, "red" if result.failed else "green")
+                lines = [f"{status}: {printable(result.test)} on {result.toolkit}"]
+                # A mistake in the test itself is short, and is of no use unseen.
+                if arguments.verbose or arguments.show_all or result.status == "UNRESOLVED":
+                    lines += [printable(result.log).rstrip(), ""]
+                options.say("\n".join(lines), stream)
+        yield results
+
+
+def _shard(arguments: argparse.Namespace) -> tuple[int, int] | None:
+    number, count = arguments.run_shard, arguments.num_shards
+    if (number is None) != (count is None):
+        raise BadInput("--num-shards and --run-shard go together")
+    if number and number > count:
+        raise BadInput(f"--run-shard must be from 1 to {count}")
+    return (number, count) if number else None
+
+
+def _regex(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from None
+    return text
+
+
+def _whole_seconds(text: str) -> int:
+    return 0 if text == "0" else options.positive_int(text)

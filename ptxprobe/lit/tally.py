@@ -1,0 +1,96 @@
+"""Count what a test really assembled and launched."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ptxprobe.errors import BadInput
+from ptxprobe.lit.commands import Invocation, Programs, recognise
+
+CHECK_ONLY = "--check-only"
+_NOT_ABOUT_A_MODULE = re.compile(r"-h|-V|--help|--version|--list-.*|-(arch|version)-ls")
+_LIT_TRACE = re.compile(
+    r"^# executed command: (.*)\n(?:# (?:[.|`]|note: ).*\n)*(# error: command failed)?",
+    re.MULTILINE,
+)
+_BASH_TRACE = re.compile(r"^\++ (.*)$", re.MULTILINE)
+
+
+class Tally(NamedTuple):
+    assembled: int = 0
+    """Modules that ptxas accepted."""
+    rejected: int = 0
+    """Modules that ptxas refused, as the test expected."""
+    cached: int = 0
+    """How many of those two came from the cache."""
+    launched: int = 0
+    """Launches that ran on a GPU and held."""
+    skipped: int = 0
+    """Launches that found no GPU to run on."""
+
+
+class Step(NamedTuple):
+    """A command that ran."""
+
+    words: Sequence[str]
+    passed: bool
+    """After any `not` before it."""
+    cached: bool = False
+
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def tally(steps: Iterable[Step], programs: Programs, cwd: str) -> Tally:
+    counts = []
+    for step in steps:
+        if step.passed and (invocation := recognise(_without_env(step.words), programs)):
+            counts.append(_count(invocation, step.cached, cwd))
+    return total(counts)
+
+
+def steps_in_log(log: str, test_passed: bool) -> Iterator[Step]:
+    """For a test that lit ran by itself: read its shell's trace, or bash's, which has no status."""
+    traced = [(found[1], not found[2]) for found in _LIT_TRACE.finditer(log)]
+    for line, passed in traced or [(line, test_passed) for line in _BASH_TRACE.findall(log)]:
+        with contextlib.suppress(ValueError):
+            yield Step(shlex.split(line), passed)
+
+
+def _without_env(words: Sequence[str]) -> list[str]:
+    kept = []
+    for at, word in enumerate(words):
+        if word in ("not", "!"):
+            kept.append("not")
+        elif word != "env" and not re.match(r"\w+=", word):
+            return [*kept, *words[at:]]
+    return kept
+
+
+def _count(invocation: Invocation, cached: bool, cwd: str) -> Tally:
+    tool, arguments, negations = invocation
+    is_refusal = negations % 2 == 1
+    if tool == "launch" and not is_refusal:
+        launches = _launches(arguments, cwd)
+        return Tally(skipped=launches) if CHECK_ONLY in arguments else Tally(1, launched=launches)
+    takes_module = len(arguments) > 1 and not any(map(_NOT_ABOUT_A_MODULE.fullmatch, arguments))
+    if tool == "assemble" or (tool == "ptxas" and takes_module):
+        return Tally(int(not is_refusal), int(is_refusal), int(cached))
+    return Tally()
+
+
+def _launches(arguments: Sequence[str], cwd: str) -> int:
+    from ptxprobe.gpu.comments import read_plan
+
+    data = next((word[len("--data=") :] for word in arguments if word.startswith("--data=")), None)
+    for word in reversed(arguments):
+        if os.path.isfile(path := os.path.join(cwd, word)):
+            with contextlib.suppress(BadInput):
+                return len(read_plan(path, data).launches)
+    return 0

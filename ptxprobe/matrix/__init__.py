@@ -1,0 +1,1 @@
+"""Run lit tests on many toolkits, and judge the results."""

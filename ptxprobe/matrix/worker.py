@@ -1,0 +1,90 @@
+"""Run one test on every toolkit in turn, so that its compiler's work is done once."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+import time
+import traceback
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from lit import Test
+from lit.formats import ShTest
+
+from ptxprobe.errors import BadInput
+from ptxprobe.inputs import TEST_LIMIT, read_file
+from ptxprobe.lit import execution
+from ptxprobe.lit.commands import Programs
+from ptxprobe.lit.format import Format
+from ptxprobe.lit.tally import steps_in_log
+from ptxprobe.matrix.discovery import Discovery
+from ptxprobe.matrix.results import Result
+from ptxprobe.probes.binary import check_unchanged
+
+_KNOWN_BUGS = "known-bugs/"
+
+
+class Work(NamedTuple):
+    discoveries: Sequence[Discovery]
+    scratch: str
+    """Removed after the run, with whatever a killed tool left in it."""
+    fast: bool
+    keeps_every_log: bool
+
+
+def run_everywhere(work: Work, name: str) -> list[Result]:
+    tempfile.tempdir = work.scratch
+    return [_run(work, found, name) for found in work.discoveries if name in found.tests]
+
+
+def _run(work: Work, found: Discovery, name: str) -> Result:
+    test = found.tests[name]
+    start = time.perf_counter()
+    try:
+        outcome = _execute(
+            test, found.lit_config, execution.Rules(Programs(found.ptxas.path), work.fast)
+        )
+    except BadInput as error:
+        outcome = execution.mistake(test, error)
+    except Exception:
+        outcome = Test.Result(Test.UNRESOLVED, traceback.format_exc())
+    check_unchanged(found.ptxas)
+    test.setResult(outcome)  # Applies XFAIL.
+    test.result = None
+    facts = execution.facts_of(outcome)
+    is_told = outcome.code.isFailure or outcome.code is Test.UNSUPPORTED or work.keeps_every_log
+    return Result(
+        name,
+        found.ptxas.version,
+        outcome.code.name,
+        facts.tally,
+        facts.uses,
+        outcome.output if is_told else "",
+        _known_bug(test, outcome) if name.startswith(_KNOWN_BUGS) else "",
+        time.perf_counter() - start,
+    )
+
+
+def _execute(test: Any, lit_config: Any, rules: execution.Rules) -> Any:
+    """A user's suite keeps its format. Only a plain ShTest is known well enough to be sped up."""
+    test_format = test.config.test_format
+    if isinstance(test_format, Format):
+        return test_format.execute_here(test, lit_config)
+    names: tuple[str, ...] = ()
+    if isinstance(test_format, ShTest):
+        content = read_file(test.getSourcePath(), TEST_LIMIT)
+        if type(test_format) is ShTest and not any(vars(test_format).values()):
+            return execution.execute(test, lit_config, content, rules)
+        names = execution.checked_outline(test, content, rules).names
+    outcome = test_format.execute(test, lit_config)
+    outcome = Test.Result(*outcome) if isinstance(outcome, tuple) else outcome
+    steps = list(steps_in_log(outcome.output, outcome.code is Test.PASS))
+    return execution.with_facts(outcome, test, names, steps, rules.programs)
+
+
+def _known_bug(test: Any, outcome: Any) -> str:
+    if outcome.code not in (Test.XFAIL, Test.UNSUPPORTED) or not test.isExpectedToFail():
+        return ""
+    first_line = read_file(test.getFilePath(), TEST_LIMIT).partition(b"\n")[0]
+    return re.sub(r"^\W+", "", first_line.decode(errors="replace")).strip()

@@ -1,0 +1,80 @@
+"""Keep all cores busy with Python work, in processes that leave nothing running."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from ptxprobe.errors import BrokenTool
+from ptxprobe.process.child import kill_descendants
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_LARGEST_BATCH = 8
+_MOST_ON_WINDOWS = 61
+
+_shared: Any = None
+
+
+def in_workers(
+    work: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: int
+) -> Generator[Result, None, None]:
+    """`work(shared, item)` for each item, as they finish. Each worker gets `shared` once."""
+    jobs = min(jobs, len(items), _MOST_ON_WINDOWS if os.name == "nt" else jobs)
+    if not jobs:
+        return
+    # Forking spares each worker the imports, and `shared` the pickling.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with ProcessPoolExecutor(jobs, context, _start, (shared,)) as pool:
+        try:
+            batches = [pool.submit(_do, work, batch) for batch in _batches(items, jobs)]
+            for finished in as_completed(batches):
+                yield from finished.result()
+        except BrokenProcessPool:
+            raise BrokenTool("a worker was killed, perhaps for memory; try fewer --jobs") from None
+        except BaseException:
+            for worker in multiprocessing.active_children():
+                kill_descendants(worker.pid)
+                worker.kill()
+            raise
+
+
+def _batches(items: Sequence[Item], jobs: int) -> Iterator[Sequence[Item]]:
+    """Large while much is left, to save messages, and single at the end, to finish together."""
+    start = 0
+    while start < len(items):
+        size = max(1, min(_LARGEST_BATCH, (len(items) - start) // (8 * jobs)))
+        yield items[start : start + size]
+        start += size
+
+
+def _start(shared: object) -> None:
+    global _shared
+    _shared = shared
+    signal.signal(signal.SIGINT, lambda *_: None)  # Not SIG_IGN, which programs would inherit.
+    signal.signal(signal.SIGTERM, _leave)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave(*_: object) -> None:
+    kill_descendants()
+    os._exit(1)
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        _leave()
+
+
+def _do(work: Callable[[Any, Item], Result], batch: Sequence[Item]) -> list[Result]:
+    return [work(_shared, item) for item in batch]

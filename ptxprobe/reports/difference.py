@@ -1,0 +1,65 @@
+"""What `diff` found."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from ptxprobe import documents
+from ptxprobe.features.difference import Difference
+from ptxprobe.reports import markdown
+from ptxprobe.reports.style import Style, labelled
+
+
+def as_text(found: Difference, style: Style) -> str:
+    lines = [style(f"ptxas {found.old.version} -> {found.new.version}", "bold")]
+    for title, look, rows in _sides(found):
+        lines += ["", style(title, look)]
+        lines += [line for label, names in rows for line in labelled(label, " ".join(names), style)]
+    return "\n".join(lines if len(lines) > 1 else [*lines, "no difference"]) + "\n"
+
+
+def as_markdown(found: Difference, _: Style) -> str:
+    blocks = [f"## ptxas {found.old.version} to {found.new.version}"]
+    for title, _look, rows in _sides(found):
+        items = (f"- {label}: {' '.join(map(markdown.code, names))}" for label, names in rows)
+        blocks += [f"### {title}", "\n".join(items)]
+    return "\n\n".join(blocks if len(blocks) > 1 else [*blocks, "No difference."]) + "\n"
+
+
+def as_json(found: Difference, _: Style) -> str:
+    versions = {"from": found.old.version, "to": found.new.version}
+    return documents.dump("diff", {**versions, "gained": found.gained, "lost": found.lost})
+
+
+FORMATS: dict[str, Callable[[Difference, Style], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "markdown": as_markdown,
+}
+
+_TOPICS = {
+    "SMs": r"ptxas-sm_.*",
+    "PTX ISA": r"ptxas-isa-.*",
+    "32-bit": r"ptxas-ptr32.*",
+    "families": r"ptxas-has-.*",
+    "release": r"ptxas-(ge-)?[0-9.]+",
+}
+
+
+def _sides(found: Difference) -> list[tuple[str, str, list[tuple[str, list[str]]]]]:
+    sides = [("Gained", "green", _by_topic(found.gained)), ("Lost", "red", _by_topic(found.lost))]
+    return [side for side in sides if side[2]]
+
+
+def _by_topic(names: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+    """Leaves out `ptxas-has-X-sm_N` where the whole family or SM came or went; JSON has them."""
+    changed = set(names)
+
+    def is_implied(name: str) -> bool:
+        ability, _, number = name.rpartition("-sm_")
+        return ability.startswith("ptxas-") and bool({ability, f"ptxas-sm_{number}"} & changed)
+
+    telling = [name for name in names if not is_implied(name)]
+    rows = [(topic, [n for n in telling if re.fullmatch(p, n)]) for topic, p in _TOPICS.items()]
+    return [row for row in rows if row[1]]
