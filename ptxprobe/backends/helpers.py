@@ -1,0 +1,54 @@
+"""The helper processes that hold the compilers."""
+
+from __future__ import annotations
+
+import pickle
+import threading
+
+from ptxprobe.process.helper import Helper
+from ptxprobe.values.outcome import Outcome
+
+# Enough for a matrix of the usual size to keep every libnvvm warm.
+MOST_LIBRARIES = 6
+# Both compilers leak a little on every call.
+_CALLS_PER_HELPER = 2000
+
+llvm = Helper(max_calls=_CALLS_PER_HELPER)
+
+_by_library: dict[str, Helper] = {}
+_lock = threading.Lock()
+
+
+def for_library(library: str) -> Helper:
+    """A process can hold only one libnvvm. The helper that has waited longest makes room."""
+    with _lock:
+        helper = _by_library.pop(library, None) or Helper(max_calls=_CALLS_PER_HELPER // 4)
+        _by_library[library] = helper
+        if len(_by_library) > MOST_LIBRARIES:
+            _by_library.pop(next(iter(_by_library))).stop()
+        return helper
+
+
+def start_importing(helper: Helper, module: str) -> None:
+    """Have a helper import `module` while its owner gets on with other work."""
+    requests = helper.start().popen.stdin
+    assert requests
+    # The opening of the next request's pickle: it looks up a name and drops it, with no reply.
+    requests.write(pickle.GLOBAL + f"{module}\n__name__\n".encode() + pickle.POP)
+    requests.flush()
+
+
+def call(helper: Helper, function: str, *arguments: object, timeout: float) -> Outcome:
+    """Call a function of this package that returns an Outcome, and add what native code printed."""
+    result: Outcome | None
+    result, printed = helper.call(f"{__package__}.{function}", *arguments, timeout=timeout)
+    if result is None:
+        return printed
+    return result._replace(
+        stdout=printed.stdout + result.stdout, stderr=printed.stderr + result.stderr
+    )
+
+
+def call_once(function: str, *arguments: object, timeout: float) -> Outcome:
+    """The same, in a helper that serves nothing else."""
+    return call(Helper(max_calls=1), function, *arguments, timeout=timeout)

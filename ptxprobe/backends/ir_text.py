@@ -1,0 +1,51 @@
+"""What llc settles about a module before it parses it: the name, triple and data layout."""
+
+from __future__ import annotations
+
+import re
+
+BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+
+_GAP = r"(?:\s|;[^\n\r]*+|/\*.*?\*/)*+"
+_DEFINITION = re.compile(
+    rf'{_GAP}(?:target{_GAP})?(triple|datalayout|source_filename){_GAP}={_GAP}"([^"]*)"', re.DOTALL
+)
+_NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
+_NOT_QUOTABLE = re.compile(rb'[^ -~]|["\\]')
+
+
+def as_ascii(source: bytes) -> str:
+    """Other bytes can stand only in comments and strings, where an escape means the same."""
+    is_plain = source.isascii() and b"\0" not in source
+    return (source if is_plain else _NOT_PLAIN.sub(_escaped, source)).decode()
+
+
+def definitions(text: str) -> tuple[dict[str, str], int]:
+    """The `target` and `source_filename` lines that open a module, and where they end."""
+    found, end = {}, 0
+    while definition := _DEFINITION.match(text, end):
+        found[definition[1]], end = definition[2], definition.end()
+    return found, end
+
+
+def retargeted(text: str, name: str, triple: str, layout: str) -> str:
+    """The layout decides the alignments that the parser fills in, so it has to be in the text.
+
+    The last definition wins, and no line moves.
+    """
+    end = definitions(text)[1]
+    quotable = _NOT_QUOTABLE.sub(_escaped, name.encode(errors="surrogateescape")).decode()
+    target = f' target triple = "{triple}" target datalayout = "{layout}" '
+    return f'source_filename = "{quotable}" {text[:end]}{target}{text[end:]}'
+
+
+def chosen_triple(own: str, mtriple: str, march: str) -> str:
+    """`-mtriple` replaces the module's triple, and `-march` then replaces its first part."""
+    arch, *rest = (mtriple or own).split("-")
+    if mtriple and rest[:1] in (["cuda"], ["nvcl"]):
+        rest.insert(0, "unknown")  # llc puts each part of -mtriple in its proper place.
+    return "-".join([march or arch, *rest])
+
+
+def _escaped(byte: re.Match[bytes]) -> bytes:
+    return b"\\%02X" % ord(byte[0])

@@ -1,0 +1,127 @@
+"""What the probes of llc, clang, FileCheck and libnvvm share."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib.util
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+
+from ptxprobe import cache
+from ptxprobe.errors import BrokenTool, NotFound
+from ptxprobe.values.outcome import Outcome
+from ptxprobe.values.report import ToolReport
+from ptxprobe.values.target import Target
+from ptxprobe.values.version import Isa, Version
+
+OFF = "none"
+INSTALL_EXTRA = "run `pip install '.[cuda]'` in a clone of ptxprobe"
+# Where Debian, Fedora, Homebrew and conda keep LLVM's programs.
+_LLVM_FOLDERS = (
+    "/usr/lib/llvm-*/bin",
+    "/usr/lib64/llvm*/bin",
+    "/usr/libexec/llvm",
+    "/opt/homebrew/opt/llvm/bin",
+)
+_CONDA_FOLDERS = ("bin", "libexec/llvm", "Library/bin", "Library/libexec/llvm")
+
+
+def switched_off(name: str) -> ToolReport:
+    return ToolReport(name, advice=f"switched off with --{name} {OFF}")
+
+
+def chosen_program(name: str, choice: str) -> str:
+    """A path, or the name of a program on PATH. Links stay, since LLVM's programs read argv[0]."""
+    if found := shutil.which(os.path.expanduser(choice)):
+        return os.path.abspath(found)
+    raise NotFound(f"there is no program {choice}; give --{name} a path, or a name on PATH")
+
+
+def installed_programs(name: str) -> Iterator[str]:
+    """Each `name` and `name-N` on PATH and in LLVM's usual folders; in a folder, newest first."""
+    pattern = re.compile(rf"{name}(?:-([0-9]+))?(?:\.exe)?")
+    seen = set()
+    for folder in _folders():
+        try:
+            entries = [entry for entry in os.listdir(folder) if entry.startswith(name)]
+        except OSError:
+            continue
+        matches = filter(None, map(pattern.fullmatch, entries))
+        for match in sorted(matches, key=lambda match: -float(match[1] or "inf")):
+            path = os.path.abspath(os.path.join(folder, match[0]))
+            if (real := os.path.realpath(path)) not in seen and shutil.which(path):
+                seen.add(real)
+                yield path
+
+
+def _folders() -> Iterator[str]:
+    yield from filter(None, os.get_exec_path())
+    if conda := os.environ.get("CONDA_PREFIX"):
+        yield from (os.path.join(conda, folder) for folder in _CONDA_FOLDERS)
+    import glob
+
+    for pattern in _LLVM_FOLDERS:
+        yield from sorted(glob.glob(pattern), key=lambda path: (len(path), path), reverse=True)
+
+
+def package_folder(name: str) -> str | None:
+    """Where a Python package is, without importing it."""
+    spec = importlib.util.find_spec(name)
+    return os.path.dirname(spec.origin) if spec and spec.origin else None
+
+
+def answered(program: str, outcome: Outcome, flag: str) -> Outcome:
+    """`outcome`, if it is a yes or a no."""
+    if outcome.ok or outcome.rejected:
+        return outcome
+    raise BrokenTool(
+        f"{program} {outcome.ending} when probed. Reinstall it, or choose another with --{flag}."
+    )
+
+
+def version_in(banner: str, product: str) -> Version | None:
+    found = re.search(rf"\b{product} version ([0-9]{{1,4}}(\.[0-9]{{1,4}}){{1,2}})", banner)
+    return Version(found[1]) if found else None
+
+
+def targets_in(listing: str) -> list[Target]:
+    """From what LLVM prints for `-mcpu=help`."""
+    names = re.findall(r"^\s+(sm_[0-9]{1,4}[a-z]?) +- Select", listing, re.MULTILINE)
+    return sorted(set(map(Target, names)))
+
+
+def isas_in(listing: str) -> list[Isa]:
+    numbers = re.findall(r"^\s+ptx([0-9]{1,2})([0-9]) +- ", listing, re.MULTILINE)
+    return sorted({Isa(".".join(number)) for number in numbers})
+
+
+def compiler_report(
+    name: str, version: Version, sms: list[Target], isas: list[Isa], extras: Iterable[str] = ()
+) -> ToolReport:
+    major = version.parts[0]
+    endings = [
+        major,
+        *(f"ge-{older}" for older in range(1, major + 1)),
+        *sms,
+        *(f"isa-{isa}" for isa in isas),
+        *extras,
+    ]
+    facts = (f"{sms[0]} to {sms[-1]}", f"PTX ISA {isas[0]} to {isas[-1]}")
+    return ToolReport(name, features_of(name, endings), version, facts=facts)
+
+
+def features_of(name: str, endings: Iterable[object]) -> frozenset[str]:
+    return frozenset({name, *(f"{name}-{ending}" for ending in endings)})
+
+
+def remembered(entry: str, ask: Callable[[], ToolReport]) -> ToolReport:
+    """The report from the cache on disk, for a tool whose key changes whenever it does."""
+    if stored := cache.load(entry):
+        name, features, version, path, facts, advice = json.loads(stored)
+        return ToolReport(name, frozenset(features), version, path, tuple(facts), advice)
+    report = ask()
+    cache.store(entry, json.dumps(dataclasses.astuple(report), default=sorted).encode())
+    return report
