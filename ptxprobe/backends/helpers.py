@@ -14,6 +14,7 @@ MOST_LIBRARIES = 6
 _CALLS_PER_HELPER = 2000
 
 llvm = Helper(max_calls=_CALLS_PER_HELPER)
+checks = Helper()
 
 _by_library: dict[str, Helper] = {}
 _lock = threading.Lock()

@@ -1,0 +1,101 @@
+"""Look for one directive's pattern in a part of the input."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from filecheck.compiler import compile_uops
+from filecheck.error import CheckError
+from filecheck.ops import RE, Capture, CheckOp, Literal, Subst, UOp
+from filecheck.options import Options
+
+from ptxprobe.backends.checks.patterns import Number, Sum
+from ptxprobe.backends.checks.posix import SEPARATOR
+
+Variables = Mapping[str, str | Number]
+
+# Blanks are already collapsed, and full lines anchored.
+_AS_WRITTEN = Options("", strict_whitespace=True)
+_START_ANCHOR = re.compile(r"(?<![\[\\])\^")
+_END_ANCHOR = re.compile(r"(?<!\\)((?:\\\\)*)\$")
+# Where Python's first match may be shorter than the longest, which POSIX demands.
+_MAY_STOP_SHORT = re.compile(r"[|?]|\)[*+{]|\{[0-9]+,")
+_RANGES = {"d": range(-(1 << 63), 1 << 63)}
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    captured: Variables = {}
+
+
+def search(
+    op: CheckOp, variables: Variables, text: str, start: int, end: int, ignore_case: bool
+) -> Found | None:
+    uops = list(_substituted(op, variables))
+    # Most patterns are plain text, and compiling one costs a hundred times more than finding it.
+    if not ignore_case and all(isinstance(uop, Literal) for uop in uops):
+        wanted = "".join(uop.content for uop in uops)
+        at = text.find(wanted, start, end)
+        return Found(at, at + len(wanted)) if at >= 0 else None
+    plain = CheckOp(op.prefix, "CHECK", op.arg, op.source_line, uops)
+    pattern, groups = compile_uops(plain, {}, _AS_WRITTEN)
+    if ignore_case:
+        pattern = re.compile(pattern.pattern, re.MULTILINE | re.IGNORECASE | re.ASCII)
+    regexes = "".join(_regex_of(uop) for uop in uops)
+    shift = 0
+    if start and text[start - 1] != "\n" and _START_ANCHOR.search(regexes):
+        # For LLVM, `^` also matches where the search starts.
+        text, shift, start, end = text[start:end], start, 0, end - start
+    match = pattern.search(text, start, end)
+    if not match:
+        return None
+    if _MAY_STOP_SHORT.search(regexes):
+        match = _longest(match, end)
+    captured = {name: read(match[group] or "") for name, (group, read) in groups.items()}
+    return Found(match.start() + shift, match.end() + shift, captured)
+
+
+def _regex_of(uop: UOp) -> str:
+    return str(uop.content if isinstance(uop, RE) else getattr(uop, "pattern", ""))
+
+
+def _substituted(op: CheckOp, variables: Variables) -> Iterator[UOp]:
+    defined_here = set()
+    for uop in op.uops:
+        if isinstance(uop, Subst) and uop.variable in defined_here:
+            yield from (uop, RE(SEPARATOR))
+        elif isinstance(uop, Subst | Sum):
+            yield Literal(_value(uop, variables.get(uop.variable), op))
+        else:
+            if isinstance(uop, Capture) and uop.value_mapper is str:
+                defined_here.add(uop.name)
+            yield uop
+
+
+def _value(use: UOp, value: str | Number | None, op: CheckOp) -> str:
+    if isinstance(use, Subst) and isinstance(value, str):
+        return value
+    if not (isinstance(use, Sum) and isinstance(value, Number)):
+        raise CheckError(f"undefined variable: {use.variable}", op)
+    number = Number(value.value + use.offset, use.format or value.format)
+    if number.value < 0 and number.format != "d":
+        raise CheckError(f"{use.variable}{use.offset:+} is negative", op)
+    return str(number)
+
+
+def _longest(first: re.Match[str], end: int) -> re.Match[str]:
+    """The longest match with the same start, among those that end on the same line."""
+    pattern, text = first.re, first.string
+    line_end = text.find("\n", first.end(), end)
+    line_end = end if line_end < 0 else line_end
+    if first.end() == line_end or (whole := pattern.fullmatch(text, first.start(), line_end)):
+        return first if first.end() == line_end else whole
+    # Python's `$` would match wherever the text is cut short.
+    uncut = re.compile(_END_ANCHOR.sub(r"\1(?=\\n)", pattern.pattern), pattern.flags)
+    longer = (
+        uncut.fullmatch(text, first.start(), cut) for cut in range(line_end - 1, first.end(), -1)
+    )
+    return next(filter(None, longer), first)

@@ -1,0 +1,114 @@
+"""FileCheck, made of the `filecheck` package: `filecheck CHECK-FILE [FLAG...]`."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+
+from ptxprobe import inputs
+from ptxprobe.backends import helpers
+from ptxprobe.backends.checks.directives import Settings
+from ptxprobe.backends.checks.matching import check
+from ptxprobe.backends.checks.patterns import NAME
+from ptxprobe.errors import BadInput
+from ptxprobe.tools import files
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.flags import flags_in
+from ptxprobe.values.outcome import Outcome
+
+_SWITCHES = {
+    name.replace("_", "-"): name for name, off in Settings._field_defaults.items() if off is False
+}
+_LISTS = {
+    "check-prefix": "prefixes",
+    "check-prefixes": "prefixes",
+    "comment-prefixes": "comment_prefixes",
+}
+# These change only what LLVM's FileCheck prints.
+_DUMP_FLAGS = ("dump-input", "dump-input-context", "dump-input-filter")
+_VERBOSITY_FLAGS = ("v", "vv", "color")
+_WITH_VALUE = {"input-file", "implicit-check-not", *_LISTS, *_DUMP_FLAGS}
+_PREFIX = re.compile(r"[A-Za-z0-9_-]+")
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def run(call: Call) -> Outcome:
+    settings = _parse(call.arguments)
+    checks = files.read(call, settings.check_file, inputs.TEST_LIMIT)
+    content = files.read(call, settings.input_file)
+    settings = settings._replace(
+        check_file=_as_bytes(settings.check_file),
+        input_file=_as_bytes(files.shown(settings.input_file)),
+    )
+    # Only a signal or a kill stops a runaway regex.
+    if sys.platform == "win32" or not _is_alarm_free():
+        arguments = (settings, checks, content)
+        return helpers.call(
+            helpers.checks, "checks.matching:check", *arguments, timeout=call.timeout
+        )
+    previous = signal.signal(signal.SIGALRM, _give_up)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, max(call.timeout, 1e-6))
+            return check(settings, checks, content)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _OutOfTime:
+        return Outcome(-signal.SIGKILL, timed_out=True)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+
+
+def _is_alarm_free() -> bool:
+    assert sys.platform != "win32"
+    is_main = threading.current_thread() is threading.main_thread()
+    return is_main and not signal.getitimer(signal.ITIMER_REAL)[0]
+
+
+def _give_up(*_: object) -> None:
+    raise _OutOfTime
+
+
+def _parse(arguments: Sequence[str]) -> Settings:
+    settings, check_files = Settings("", "-"), []
+    lists: dict[str, tuple[str, ...]] = {}
+    for flag in flags_in(arguments, _WITH_VALUE.__contains__):
+        value = flag.value or ""
+        if not flag.name:
+            check_files.append(value)
+        elif flag.name in _SWITCHES:
+            settings = settings._replace(**{_SWITCHES[flag.name]: flag.is_on})
+        elif flag.name in _LISTS:
+            lists[_LISTS[flag.name]] = (*lists.get(_LISTS[flag.name], ()), *value.split(","))
+        elif flag.name == "input-file":
+            settings = settings._replace(input_file=value)
+        elif flag.name == "implicit-check-not":
+            settings = settings._replace(implicit_nots=(*settings.implicit_nots, _as_bytes(value)))
+        elif re.fullmatch(f"D{NAME}", flag.name) and flag.value is not None:
+            definition = (flag.name[1:], _as_bytes(value))
+            settings = settings._replace(definitions=(*settings.definitions, definition))
+        elif flag.name not in (*_DUMP_FLAGS, *_VERBOSITY_FLAGS):
+            raise BadInput(
+                f"{flag} is unknown, or needs LLVM's FileCheck; "
+                "check the spelling, or choose one with --filecheck"
+            )
+    if len(check_files) != 1:
+        raise BadInput("give exactly one check file, as in `FileCheck %s`")
+    settings = settings._replace(check_file=check_files[0], **lists)
+    prefixes = [*settings.prefixes, *settings.comment_prefixes]
+    for prefix in prefixes:
+        if not _PREFIX.fullmatch(prefix) or prefixes.count(prefix) > 1:
+            raise BadInput(f"prefix '{prefix}' must be unique, and of letters, digits, - and _")
+    return settings
+
+
+def _as_bytes(argument: str) -> str:
+    """One character for each byte, like the text that it is matched against."""
+    return os.fsencode(argument).decode("latin-1")
