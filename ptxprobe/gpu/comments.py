@@ -53,14 +53,16 @@ def parse_plan(text: str | bytes, name: str = "<comments>", data_dir: StrPath = 
     text = _decoded(text) if isinstance(text, bytes) else text
     if "\0" in text[:1024].rstrip("\0"):
         raise BadInput(f"{name} is binary or UTF-16; save it as ASCII or UTF-8")
-    reader = _Reader(name, os.fspath(data_dir))
+    reader = _Reader(name, os.path.abspath(data_dir))
+    comments = []
     for directive in directives(text, name):
+        comments.append(f"{directive.keyword}: {directive.text}")
         try:
             reader.take(directive)
         except ValueError as error:
             raise mistake(name, directive.line, error) from None
     _require_checks(reader.plan)
-    return reader.plan
+    return reader.plan._replace(comments=tuple(comments))
 
 
 def _decoded(text: bytes) -> str:
@@ -69,11 +71,10 @@ def _decoded(text: bytes) -> str:
 
 class _Reader:
     def __init__(self, name: str, data_dir: str) -> None:
-        self._data_dir = data_dir
         self._buffers: dict[str, Array] = {}
         self._views: dict[str, View] = {}
         self._given: set[str] = set()
-        self.plan = Plan(name, self._buffers, self._views, ())
+        self.plan = Plan(name, self._buffers, self._views, (), data_dir=data_dir)
 
     def take(self, directive: Directive) -> None:
         line, keyword, text, _ = directive
@@ -115,7 +116,7 @@ class _Reader:
         if array.size + sum(other.size for other in self._buffers.values()) > TOTAL_LIMIT:
             raise ValueError(f"the buffers together pass the limit of {TOTAL_LIMIT >> 20} MB")
         if match[4] is not None:
-            array = parse_array(array.element, array.length, match[4], self._data_dir)
+            array = parse_array(array.element, array.length, match[4], self.plan.data_dir)
         self._buffers[name] = array
 
     def _launch(self, line: int, text: str) -> Launch:
@@ -124,7 +125,7 @@ class _Reader:
             raise ValueError(f"a file has at most {LAUNCH_LIMIT:,} launches")
         if earlier and earlier[-1].error in FAULTS:
             raise ValueError(f"nothing can run after {earlier[-1].error}; put that launch last")
-        launch = parse_launch(line, text, self.plan, self._data_dir)
+        launch = parse_launch(line, text, self.plan)
         self._given |= self.plan.buffers_of(launch)
         return launch
 
@@ -138,7 +139,7 @@ class _Reader:
         if name not in self._given:
             raise ValueError(f"no launch above is given {name}, so this checks nothing it wrote")
         part = range(buffer.length) if match[2] is None else _part(match[2], name, buffer.length)
-        array, tolerance = parse_expected(buffer.element, len(part), match[3], self._data_dir)
+        array, tolerance = parse_expected(buffer.element, len(part), match[3], self.plan.data_dir)
         expectation = Expectation(line, name, part.start, array, tolerance)
         return launch._replace(expectations=(*launch.expectations, expectation))
 

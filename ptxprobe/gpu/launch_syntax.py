@@ -38,13 +38,13 @@ _MAP_ALIGNMENT = 16
 _LARGEST_BOX = 256
 
 
-def parse_launch(line: int, text: str, plan: Plan, data_dir: str) -> Launch:
+def parse_launch(line: int, text: str, plan: Plan) -> Launch:
     match = _LAUNCH.fullmatch(text)
     if not match:
         raise ValueError("write LAUNCH: KERNEL<<<GRID, BLOCK>>>(ARGUMENT, ...)")
     settings = _settings(match[2])
     words = match[3].split(",") if match[3].strip() else []
-    arguments = tuple(_argument(word.strip(), plan, data_dir) for word in words)
+    arguments = tuple(_argument(word.strip(), plan) for word in words)
     if sum(argument.size for argument in arguments) > ARGUMENTS_LIMIT:
         raise ValueError(f"the arguments are larger than the limit of {ARGUMENTS_LIMIT:,} bytes")
     return Launch(
@@ -130,12 +130,12 @@ def _unsigned(text: str) -> int:
     return number
 
 
-def _argument(text: str, plan: Plan, data_dir: str) -> Array | Reference:
+def _argument(text: str, plan: Plan) -> Array | Reference:
     name = text.removeprefix("&").lstrip()
     if not name.isidentifier():
         if match := _BY_VALUE.fullmatch(text):
             length = 1 if match[2] is None else positive(match[2])
-            return parse_array(element_named(match[1]), length, match[3], data_dir)
+            return parse_array(element_named(match[1]), length, match[3], plan.data_dir)
         raise ValueError(f"the argument {text!r:.40} is neither a name nor typed, as in `u32 4`")
     if name not in plan.views:
         buffer_named(name, plan.buffers)

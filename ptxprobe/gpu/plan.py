@@ -132,6 +132,9 @@ class Plan(NamedTuple):
     buffers: Mapping[str, Array]
     views: Mapping[str, View]
     launches: tuple[Launch, ...]
+    comments: tuple[str, ...] = ()
+    """The directives without their markers, for a reproducer."""
+    data_dir: str = "."
 
     def buffers_of(self, launch: Launch) -> set[str]:
         """Those that the launch is given, by address or through a view."""

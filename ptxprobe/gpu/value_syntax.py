@@ -41,7 +41,7 @@ def parse_expected(
 
 def _values(element: Element, length: int, text: str, data_dir: str) -> Values:
     if text.startswith("@"):
-        return _stored(element, length, os.path.abspath(os.path.join(data_dir, text[1:])))
+        return _stored(element, length, os.path.join(data_dir, text[1:]))
     words = text.split(maxsplit=LIST_LIMIT)
     if len(words) > LIST_LIMIT:
         raise ValueError(f"a list has at most {LIST_LIMIT:,} values; use @file.npy")

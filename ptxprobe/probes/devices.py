@@ -8,17 +8,15 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from ptxprobe.errors import BrokenTool
+from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes.gpu import NO_DRIVER, has_driver
+from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report, ToolReport
 from ptxprobe.values.target import RENAMED, Target, goes_to
 from ptxprobe.values.version import Version
 
-# The variables that decide which driver is loaded, and what it shows.
-DEVICE_VARIABLES = ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "LD_LIBRARY_PATH")
-
 # No longer an `-arch` everywhere, yet still a `.target`.
-_OLD_TARGETS = (10, 11, 12, 13, 20, 21, 30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72)
+_OLD_TARGETS = (10, 11, 12, 13, 20, 21, 30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 82)
 # Tegra chips share machine code with no other chip.
 _TEGRA = (32, 53, 62, 72, 87, 88, 110)
 
@@ -45,7 +43,12 @@ class Inventory(NamedTuple):
 
 def inventory() -> Inventory:
     """The driver is asked once, however many toolkits are probed."""
-    return _ask(*map(os.environ.get, DEVICE_VARIABLES))
+    return _ask(os.environ.get("LD_LIBRARY_PATH"), *visibility())
+
+
+def visibility() -> tuple[str | None, ...]:
+    """The settings that decide which devices the driver shows."""
+    return tuple(map(os.environ.get, ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")))
 
 
 @cache
@@ -55,19 +58,45 @@ def _ask(*_environment: str | None) -> Inventory:
 
     if not has_driver():
         return Inventory(advice=NO_DRIVER)
-    if not all(map(importlib.util.find_spec, ("numpy", "cuda"))):
+    # In this order, since looking inside a package that is absent raises.
+    if not all(map(importlib.util.find_spec, ("numpy", "cuda", "cuda.bindings"))):
         return Inventory(
             advice="launches need cuda-bindings and numpy; run `pip install '.[cuda]'` in a clone"
         )
     reply = Helper(max_calls=1).call("ptxprobe.gpu.driver:inventory", timeout=probe_timeout())
     if not reply.outcome.ok:
-        said = reply.outcome.text.strip().rpartition("\n")[2][:200]
-        raise BrokenTool(
-            f"the CUDA driver {reply.outcome.ending} while listing devices{said and ': '}{said}\n"
-            "Check it with nvidia-smi, or go without a GPU by setting PTXPROBE_GPU=none."
-        )
+        raise broken_driver(reply.outcome, "listing devices")
     found: Inventory = reply.value
     return found
+
+
+def broken_driver(outcome: Outcome, activity: str) -> BrokenTool:
+    said = outcome.text.strip().rpartition("\n")[2][:200]
+    return BrokenTool(
+        f"the CUDA driver {outcome.ending} while {activity}{said and ': '}{said}\n"
+        "Check it with nvidia-smi, or go without a GPU by setting PTXPROBE_GPU=none."
+    )
+
+
+def why_no_device(error: str) -> str:
+    if error != "CUDA_ERROR_NO_DEVICE":
+        return f"the CUDA driver cannot start ({error}); check it with nvidia-smi"
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    hidden = "" if visible is None else f" with CUDA_VISIBLE_DEVICES={visible!r}"
+    return f"the CUDA driver sees no GPU{hidden}; `nvidia-smi -L` lists the machine's"
+
+
+def placement(found: Inventory, ptxas: Report, target: Target) -> tuple[Device, Target]:
+    """The first device that can run `.target target`, and the `-arch` closest to that device."""
+    for device in found.devices:
+        if arches := [sm for sm in loadable_arches(found, device, ptxas) if goes_to(target, sm)]:
+            return device, max(arches, key=lambda sm: (sm.number, sm.suffix == target.suffix))
+    sms = ", ".join(sorted({device.sm for device in found.devices}))
+    raise NotFound(
+        describe(found, ptxas).advice
+        or f"no visible GPU ({sms}) can run what ptxas {ptxas.version} makes of .target {target}; "
+        f"guard the launch with gpu-{target}"
+    )
 
 
 def loadable_arches(found: Inventory, device: Device, ptxas: Report) -> list[Target]:
