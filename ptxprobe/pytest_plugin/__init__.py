@@ -1,0 +1,62 @@
+"""The `ptxas` marker, fixture and options.
+
+pytest loads this in every run, so the rest of ptxprobe waits until a test asks for it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from ptxprobe.pytest_plugin.fixture import Ptxas
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("ptxprobe")
+    group.addoption(
+        "--ptxas",
+        action="append",
+        default=[],
+        metavar="X",
+        help="run ptxas tests on this toolkit: a path, a version or `all`; may be repeated",
+    )
+    group.addoption(
+        "--ptxas-require",
+        metavar="EXPR",
+        help="stop unless this lit expression holds for every toolkit",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "ptxas(expression='ptxas'): skip unless this lit expression holds"
+    )
+    if config.getoption("ptxas") or config.getoption("ptxas_require"):
+        from ptxprobe.pytest_plugin.session import check_options
+
+        check_options(config)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.config.getoption("ptxas"):
+        from ptxprobe.pytest_plugin.session import parametrize
+
+        parametrize(metafunc)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if item.get_closest_marker("ptxas"):
+        from ptxprobe.pytest_plugin.session import enforce_markers
+
+        enforce_markers(item)
+
+
+@pytest.fixture
+def ptxas(request: pytest.FixtureRequest) -> Ptxas:
+    """The toolkit under test: its `report`, and `supports`, `assemble` and `run`."""
+    from ptxprobe.pytest_plugin.session import fixture_for
+
+    return fixture_for(request.node)

@@ -1,0 +1,83 @@
+"""Which toolkit each pytest test gets, and whether its markers let it run."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+import pytest
+
+from ptxprobe.errors import PtxprobeError
+from ptxprobe.features.requirement import judge
+from ptxprobe.features.toolchain import Toolchain
+from ptxprobe.probes import selection
+from ptxprobe.pytest_plugin.fixture import Ptxas
+
+_TOOLCHAINS = pytest.StashKey[list[Toolchain]]()
+
+
+def check_options(config: pytest.Config) -> None:
+    try:
+        for toolchain in _toolchains(config):
+            judgement = judge(config.getoption("ptxas_require") or "true", toolchain)
+            if not judgement.holds:
+                raise pytest.UsageError(f"--ptxas-require: {judgement.summary}")
+    except PtxprobeError as error:
+        raise pytest.UsageError(f"ptxprobe: {error}") from None
+
+
+def parametrize(metafunc: pytest.Metafunc) -> None:
+    if "ptxas" not in metafunc.fixturenames:
+        if not metafunc.definition.get_closest_marker("ptxas"):
+            return
+        metafunc.fixturenames.append("ptxas")
+    toolchains = _toolchains(metafunc.config)
+    names = [f"ptxas-{each.ptxas.version if each.ptxas else 'none'}" for each in toolchains]
+    metafunc.parametrize("ptxas", toolchains, indirect=True, ids=names)
+
+
+def enforce_markers(item: pytest.Item) -> None:
+    with _errors_fail_the_test():
+        toolchain = _toolchain_of(item)
+        judgements = [
+            judge(expression, toolchain)
+            for marker in item.iter_markers("ptxas")
+            for expression in (*marker.args, *marker.kwargs.values()) or ("ptxas",)
+        ]
+    for judgement in judgements:
+        if not judgement.holds:
+            # pytest's own skipping runs next, and reports it at the test's line.
+            item.add_marker(pytest.mark.skip(reason=judgement.summary))
+
+
+def fixture_for(item: pytest.Item) -> Ptxas:
+    with _errors_fail_the_test():
+        toolchain = _toolchain_of(item)
+    if toolchain.ptxas is None:
+        pytest.skip("no ptxas is in use; fetch one with `ptxprobe install 13`")
+    return Ptxas(toolchain.ptxas, toolchain)
+
+
+def _toolchain_of(item: pytest.Item) -> Toolchain:
+    given = item.callspec.params.get("ptxas") if hasattr(item, "callspec") else None
+    return given if isinstance(given, Toolchain) else _toolchains(item.config)[0]
+
+
+def _toolchains(config: pytest.Config) -> list[Toolchain]:
+    if _TOOLCHAINS not in config.stash:
+        choices = config.getoption("ptxas")
+        if choices == [selection.NONE]:
+            config.stash[_TOOLCHAINS] = [Toolchain(None)]
+        else:
+            reports = selection.select(choices) if choices else [selection.default()]
+            config.stash[_TOOLCHAINS] = [Toolchain(report) for report in reports]
+    return config.stash[_TOOLCHAINS]
+
+
+@contextlib.contextmanager
+def _errors_fail_the_test() -> Iterator[None]:
+    """A misspelt feature or a broken ptxas is never a reason to skip."""
+    try:
+        yield
+    except PtxprobeError as error:
+        raise pytest.fail.Exception(f"ptxprobe: {error}", pytrace=False) from None
