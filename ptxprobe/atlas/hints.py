@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 
 from ptxprobe import atlas
-from ptxprobe.atlas.layout import ranges
+from ptxprobe.atlas.layout import for_reading, ranges
+from ptxprobe.values.spans import spans
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version, is_version
 
@@ -52,16 +53,23 @@ def _explain_sm(sm: Target, version: Version) -> str:
 
 
 def _explain_on_sm(ability: str, subject: str, sm: Target, version: Version) -> str:
-    arches = sorted({arch for report in atlas.toolkits() for arch in report.sms})
-    if sm not in arches:
-        return _explain_sm(sm, version)
+    with_sm = _releases_with(f"ptxas-{sm}")
     having = _releases_with(f"ptxas-{ability}-{sm}")
-    if not having:
-        able = [arch for arch in arches if _releases_with(f"ptxas-{ability}-{arch}")]
-        return f"{subject} is only on {_in_words(able, arches)}"
-    if version.release > having[-1] == _releases_with(f"ptxas-{sm}")[-1] != atlas.releases()[-1]:
-        return _explain_sm(sm, version)  # The SM went, and took all that it had with it.
-    return _when(f"{subject} on {sm}", having, version)
+    went_with_its_sm = (
+        having and version.release > having[-1] == with_sm[-1] != atlas.releases()[-1]
+    )
+    if not with_sm or went_with_its_sm:
+        return _explain_sm(sm, version)
+    if having:
+        return _when(f"{subject} on {sm}", having, version)
+    able = [report for report in atlas.toolkits() if f"ptxas-{ability}" in report.features]
+    arches = sorted({arch for report in able for arch in report.sms})
+    if sm not in arches:
+        first, second = (_span(found) for found in (_releases_with(f"ptxas-{ability}"), with_sm))
+        return f"no release has both {subject} ({first}) and {sm} ({second})"
+    where = ranges([arch for arch in arches if _releases_with(f"ptxas-{ability}-{arch}")], arches)
+    in_words = for_reading(where).replace("+", " and later").replace("-", " to ")
+    return f"{subject} is only on {in_words}"
 
 
 def _when(subject: str, having: Sequence[Version], version: Version) -> str:
@@ -74,13 +82,12 @@ def _when(subject: str, having: Sequence[Version], version: Version) -> str:
         return f"{subject} first appears in {having[0]}{end}"
     if release > having[-1] and has_ended:
         return f"{subject} ends with {having[-1]}"
-    return f"{subject} is in {ranges(having, known).replace('+', f'-{known[-1]}')}, but not in {version}"
+    return f"{subject} is in {_span(having)}, but not in {version}"
+
+
+def _span(releases: Sequence[Version]) -> str:
+    return spans(releases, atlas.releases())
 
 
 def _releases_with(feature: str) -> list[Version]:
     return [report.version.release for report in atlas.toolkits() if feature in report.features]
-
-
-def _in_words(sms: Sequence[Target], among: Sequence[Target]) -> str:
-    text = ranges(sms, among).replace("+", " and later")
-    return re.sub(r"(sm_[0-9]+)a-\1f", r"\1a/f", text).replace("-", " to ")

@@ -12,6 +12,7 @@ A range is `FIRST-LAST` or `FIRST+`, over the order of `toolkits` or of `sms`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ptxprobe.values.report import Report
@@ -42,6 +43,11 @@ def members(text: str, among: Sequence[str]) -> list[str]:
     return found
 
 
+def for_reading(sms: str) -> str:
+    """A range of SMs with `sm_100a-sm_100f` shortened to `sm_100a/f`."""
+    return re.sub(r"(sm_[0-9]+)a-\1f", r"\1a/f", sms)
+
+
 def pack(reports: Sequence[Report]) -> Tables:
     """`reports` have every tier filled in, and are of different releases, oldest first."""
     releases = [report.version.release for report in reports]
@@ -54,7 +60,7 @@ def pack(reports: Sequence[Report]) -> Tables:
     targets_of = [(r.target_isas or {}).items() for r in reports]
     return {
         "toolkits": [
-            {"toolkit": r.version, "default_sm": r.default_sm, "ptr32": spans(r.ptr32_sms, sms)}
+            {"toolkit": r.version, "default_sm": r.default_sm, "ptr32": spans(r.ptr32_sms, r.sms)}
             for r in reports
         ],
         "isas": [
@@ -67,15 +73,14 @@ def pack(reports: Sequence[Report]) -> Tables:
             for target, isa in sorted({pair for pairs in targets_of for pair in pairs})
         ],
         "families": [
-            row for name in reports[-1].families or {} for row in _family_rows(name, reports, sms)
+            row for name in reports[-1].families or {} for row in _family_rows(name, reports)
         ],
     }
 
 
 def unpack(tables: Tables) -> tuple[Report, ...]:
     releases = [Version(row["toolkit"]).release for row in tables["toolkits"]]
-    all_sms = {row["sm"]: Target(row["sm"]) for row in tables["sms"]}
-    sm_order = list(all_sms)
+    sm_order = [row["sm"] for row in tables["sms"]]
 
     def by_release(table: str) -> dict[str, list[Row]]:
         rows: dict[str, list[Row]] = {release: [] for release in releases}
@@ -89,7 +94,7 @@ def unpack(tables: Tables) -> tuple[Report, ...]:
     def report(toolkit: Row, release: str) -> Report:
         own_isas = tuple(Isa(row["isa"]) for row in isas[release])
         rank = {str(isa): number for number, isa in enumerate(own_isas)}  # Isa compares slowly.
-        own_sms = tuple(all_sms[row["sm"]] for row in sms[release])
+        own_sms = tuple(Target(row["sm"]) for row in sms[release])
         target_isas = {Target(row["target"]): Isa(row["isa"]) for row in targets[release]}
         floors: dict[str, dict[str, str]] = {row["family"]: {} for row in tables["families"]}
         for row in families[release]:
@@ -107,7 +112,7 @@ def unpack(tables: Tables) -> tuple[Report, ...]:
             sms=own_sms,
             default_sm=Target(toolkit["default_sm"]),
             isas=own_isas,
-            ptr32_sms=tuple(all_sms[sm] for sm in members(toolkit["ptr32"], sm_order)),
+            ptr32_sms=tuple(map(Target, members(toolkit["ptr32"], own_sms))),
             families={name: tuple(lowest) for name, lowest in family_isas.items()},
             family_isas=family_isas,
             target_isas=target_isas,
@@ -116,7 +121,7 @@ def unpack(tables: Tables) -> tuple[Report, ...]:
     return tuple(map(report, tables["toolkits"], releases))
 
 
-def _family_rows(name: str, reports: Sequence[Report], sms: Sequence[Target]) -> Iterator[Row]:
+def _family_rows(name: str, reports: Sequence[Report]) -> Iterator[Row]:
     releases = [report.version.release for report in reports]
     grids = [(report.family_isas or {})[name] for report in reports]
     if not any(grids):
@@ -137,4 +142,6 @@ def _family_rows(name: str, reports: Sequence[Report], sms: Sequence[Target]) ->
         chosen = [report.version.release for report in (lifetime if throughout else found)]
         rows.setdefault((ranges(chosen, releases), isa), []).append(sm)
     for (when, isa), where in rows.items():
+        current = members(when, releases)
+        sms = sorted({sm for r in reports if r.version.release in current for sm in r.sms})
         yield {"family": name, "releases": when, "sms": ranges(where, sms), "isa": isa}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from ptxprobe.atlas.layout import Row, Tables, ranges
+from ptxprobe.atlas.layout import Row, Tables, for_reading, ranges
 from ptxprobe.probes.catalogue import catalogue
 from ptxprobe.values.report import Report
 
@@ -17,7 +17,7 @@ which gives `require` its hints and `lint` its rules. Features never come from i
 the ptxas at hand, which `ptxprobe --instructions` shows.
 
 `A-B` runs from A to B, and `A+` from A to the newest, in the order of the tables. A range of SMs
-includes the `a` and `f` forms inside it.
+includes the `a` and `f` forms inside it, and `sm_100a/f` is sm_100a and sm_100f.
 
 This page is generated. To regenerate it and the atlas, in a clone:
 
@@ -95,7 +95,7 @@ def _families(rows: Sequence[Row]) -> Iterable[Sequence[str]]:
     for name, group in groupby(rows, lambda row: row["family"]):
         heading = f"`{name}`", catalogue()[name].description
         for row in group:
-            yield *heading, row["releases"] or "none", row["sms"], row["isa"]
+            yield *heading, row["releases"] or "none", for_reading(row["sms"]), row["isa"]
             heading = "", ""
 
 

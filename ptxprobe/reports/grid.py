@@ -24,6 +24,7 @@ class _Layout(NamedTuple):
 
     label: int
     cell: int
+    inner_gap: int
     gap: int
 
     def line(self, label: str, texts: Sequence[str]) -> str:
@@ -31,13 +32,17 @@ class _Layout(NamedTuple):
         return (" " * self.gap).join([label.ljust(self.label), *texts]).rstrip()
 
     def group_width(self, group: Sequence[Target]) -> int:
-        return max(len(str(group[0].number)), len(group) * (self.cell + 1) - 1)
+        return max(len(str(group[0].number)), self._cells_width(group))
 
     def fits(self, groups: Sequence[Sequence[Target]]) -> bool:
         return self.label + sum(self.gap + self.group_width(group) for group in groups) <= WIDTH
 
     def cells(self, group: Sequence[Target], texts: Sequence[str]) -> str:
-        return " ".join(texts) + " " * (self.group_width(group) + 1 - len(group) * (self.cell + 1))
+        padding = " " * (self.group_width(group) - self._cells_width(group))
+        return (" " * self.inner_gap).join(texts) + padding
+
+    def _cells_width(self, group: Sequence[Target]) -> int:
+        return len(group) * (self.cell + self.inner_gap) - self.inner_gap
 
 
 def grid_text(report: Report, style: Style, families: Sequence[str], sms: Sequence[str]) -> str:
@@ -45,8 +50,9 @@ def grid_text(report: Report, style: Style, families: Sequence[str], sms: Sequen
     rows, columns = selection(report, families, sms)
     groups = [list(group) for _, group in groupby(columns, lambda sm: sm.number)]
     label = max(map(len, ["sm_", *rows]))
-    isa_widths = [max(map(len, report.isas))] if report.family_isas else []
-    layouts = [_Layout(label, cell, gap) for cell in (*isa_widths, 1) for gap in (2, 1)]
+    # The most telling first. Groups always stand further apart than their cells.
+    layouts = [_Layout(label, max(map(len, report.isas)), 1, 2)] if report.family_isas else []
+    layouts += [_Layout(label, 1, 1, 2), _Layout(label, 1, 0, 2), _Layout(label, 1, 0, 1)]
     layout = next((layout for layout in layouts if layout.fits(groups)), layouts[-1])
     shows_isas = layout.cell > 1
 
@@ -87,9 +93,9 @@ def selection(
 
 def _matching(names: Sequence[Name], patterns: Sequence[str], noun: str) -> list[Name]:
     for pattern in patterns:
-        if not any(fnmatchcase(name, pattern) for name in names):
+        if not any(fnmatchcase(str(name), pattern) for name in names):
             raise BadInput(f"no {noun} matches {pattern!r}; {_suggestion(pattern, names)}")
-    return [name for name in names if any(fnmatchcase(name, p) for p in patterns or ["*"])]
+    return [name for name in names if any(fnmatchcase(str(name), p) for p in patterns or ["*"])]
 
 
 def _suggestion(pattern: str, names: Sequence[str]) -> str:
