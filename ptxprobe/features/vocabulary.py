@@ -68,13 +68,15 @@ def standing(name: str) -> Standing:
 
 def nearest(name: str, also: Collection[str] = ()) -> str | None:
     """The known name that `name` was most likely meant to be."""
-    candidates = {*_spellings(name), *also}
     # Most slips are in the punctuation, the case or a missing stem; try those before guessing.
-    bare = _letters_and_digits(name)
-    for attempt in (bare, f"ptxas{bare}", f"ptxashas{bare}", bare.replace("ptxas", "ptxashas")):
-        if same := [known for known in candidates if _letters_and_digits(known) == attempt]:
-            return min(same)
-    return next(iter(difflib.get_close_matches(name, sorted(candidates), n=1)), None)
+    known = {_letters_and_digits(each): each for each in sorted({*_spellings(name), *also})[::-1]}
+    same = (known[attempt] for attempt in _respellings(name) if attempt in known)
+    return next(same, None) or next(iter(difflib.get_close_matches(name, known.values(), 1)), None)
+
+
+def is_respelling(name: str, known: str) -> bool:
+    """Whether `nearest` found `known` for `name` without having to guess."""
+    return _letters_and_digits(known) in _respellings(name)
 
 
 def check_known(name: str, defined: Collection[str] = ()) -> None:
@@ -133,7 +135,7 @@ def _standing_of(kind: str, value: str) -> Standing:
 def _spellings(name: str) -> Iterator[str]:
     """Known names. Of the thousands that pair a family with an SM, only those near `name`."""
     digits = re.findall(r"sm_?([0-9]+)", name.lower())
-    for tool in ("ptxas", *COMPANIONS):
+    for tool in [stem(name)] if stem(name) else ("ptxas", *COMPANIONS):
         for template in _templates(tool):
             names = [template]
             for kind in re.findall(r"{(\w+)}", template):
@@ -142,6 +144,12 @@ def _spellings(name: str) -> Iterator[str]:
                     values = tuple(sm for sm in values if str(Target(sm).number) in digits)
                 names = [text.replace(f"{{{kind}}}", value) for text in names for value in values]
             yield from names
+
+
+def _respellings(name: str) -> tuple[str, ...]:
+    bare = _letters_and_digits(name)
+    inserted = (bare.replace("ptxas", f"ptxas{word}") for word in ("has", "sm", "isa"))
+    return bare, f"ptxas{bare}", f"ptxashas{bare}", *inserted, bare.replace("ptxasptx", "ptxasisa")
 
 
 def _letters_and_digits(name: str) -> str:

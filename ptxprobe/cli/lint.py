@@ -1,0 +1,123 @@
+"""Find and mend wrong ptxas guards in lit tests. It needs no ptxas, llc or lit config.
+
+examples:
+  ptxprobe lint llvm/test/CodeGen/NVPTX
+  ptxprobe lint test/ --diff                 what --fix would change
+  ptxprobe lint test/ --fix
+  ptxprobe lint test/ --ptxas 12.0-12.9      judge by these toolkits only
+  ptxprobe lint test/ --ignore march --ignore test/old.ll:3
+  ptxprobe lint test/ --coverage             which toolkits the build bots need
+
+rules:
+  unknown-feature  a ptxas... name that can never be defined
+  exact-version    ptxas-12.8 where a capability is meant
+  never-true       no toolkit satisfies the guard
+  too-weak         on some toolkit the guard holds and the command cannot work
+  missing-arch     the target is above some toolkit's default -arch
+  syntax           lit cannot parse it
+  march            -march=nvptx where -mtriple is meant (a note)
+
+A comment `ptxprobe: ignore[RULE]` silences the directive below it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from ptxprobe.cli import options
+from ptxprobe.errors import BadInput
+from ptxprobe.inputs import TEST_LIMIT, read_file
+from ptxprobe.lint import files, toolkit_sets
+from ptxprobe.lint.coverage import coverage_of
+from ptxprobe.lint.findings import Review
+from ptxprobe.lint.silence import Silence
+from ptxprobe.reports import findings as render
+from ptxprobe.reports.style import style_for
+from ptxprobe.storage import write_atomically
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="test files, or folders of them")
+    parser.add_argument("--fix", action="store_true", help="rewrite the files")
+    parser.add_argument(
+        "--diff", action="store_true", help="print what --fix would change, and write nothing"
+    )
+    parser.add_argument(
+        "--coverage",
+        action="store_true",
+        help="count the commands that each toolkit runs, and name the fewest that run them all",
+    )
+    parser.add_argument(
+        "--ptxas",
+        action="append",
+        default=[],
+        metavar="RANGE",
+        help="judge by these: 12.4, 12, 12.0-12.9, 12.4-, all (the default), "
+        "or none for a machine with no ptxas; repeat it for several",
+    )
+    parser.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="RULE|FILE:LINE",
+        help="neither report nor mend it; repeat it for several",
+    )
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="list the commands that were not analysed"
+    )
+    options.add_format(parser, ("text", "json", "github"))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.diff and arguments.format != "text":
+        raise BadInput(f"--diff prints a patch, so it cannot go with --format {arguments.format}")
+    scope = toolkit_sets.chosen(arguments.ptxas)
+    settings = files.Settings(scope, Silence.from_options(arguments.ignore))
+    paths = files.tests_in(arguments.paths)
+    if not paths:
+        raise BadInput(f"no test files in {', '.join(arguments.paths)}; name the files themselves")
+
+    reviews: list[Review] = []
+    changes: list[tuple[str, bytes, bytes]] = []
+    for path in options.with_progress(paths, len(paths), "files"):
+        content = read_file(path, TEST_LIMIT)
+        if arguments.fix or arguments.diff:
+            mended, review = files.mend(path, content, settings)
+            changes += [(path, content, mended)] * (mended != content)
+        else:
+            review = files.review(path, content, settings)
+        reviews.append(review)
+
+    commands = [command for review in reviews for command in review.commands]
+    lint = render.Lint(reviews, scope, coverage_of(commands, scope) if arguments.coverage else None)
+    if arguments.diff:
+        sys.stdout.buffer.writelines(render.as_patch(*change) for change in changes)
+        unmended = lint._replace(reviews=[review._replace(mended=()) for review in reviews])
+        sys.stderr.write("after this patch:\n" * bool(changes) + _text(unmended, arguments))
+        return 1 if changes or lint.errors else 0
+    _write(changes)
+    renderers = {"json": render.as_json, "github": render.as_annotations}
+    renderer = renderers.get(arguments.format)
+    sys.stdout.write(renderer(lint) if renderer else _text(lint, arguments))
+    return 1 if lint.errors else 0
+
+
+def _text(lint: render.Lint, arguments: argparse.Namespace) -> str:
+    style = style_for(sys.stderr if arguments.diff else sys.stdout)
+    return render.as_text(lint, style, verbose=arguments.verbose)
+
+
+def _write(changes: list[tuple[str, bytes, bytes]]) -> None:
+    """What can be foreseen is checked before the first file changes."""
+    for path, _, _ in changes:
+        # A rename would replace a read-only file, and `os.access` lets root write anything.
+        if not os.path.isfile(path) or not os.stat(path).st_mode & 0o222:
+            raise BadInput(f"{path} is read-only, so nothing was mended; see --diff")
+    for path, old, new in changes:
+        current = read_file(path, TEST_LIMIT)
+        if current not in (old, new):  # It is `new` already if two links lead to it.
+            raise BadInput(f"{path} changed while lint was running; run --fix again")
+        write_atomically(Path(path), new)

@@ -1,0 +1,37 @@
+"""Which toolkits a suite's commands run on, and the fewest that run them all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from ptxprobe.lint import toolkit_sets
+from ptxprobe.lint.findings import Command
+from ptxprobe.lint.toolkit_sets import Toolkits
+from ptxprobe.values.version import Version
+
+
+class Coverage(NamedTuple):
+    commands: dict[Version, int]
+    """How many each toolkit runs."""
+    never_run: int
+    smallest_set: tuple[Version, ...]
+
+
+def coverage_of(commands: Sequence[Command], scope: Toolkits) -> Coverage:
+    versions = {bit: toolkit.version for bit, toolkit in toolkit_sets.each() if bit & scope}
+    return Coverage(
+        {v: sum(bool(each.runs_on & bit) for each in commands) for bit, v in versions.items()},
+        sum(not each.runs_on for each in commands),
+        tuple(versions[bit] for bit in _smallest_set({c.runs_on for c in commands}, [*versions])),
+    )
+
+
+def _smallest_set(wanted: set[Toolkits], bits: list[Toolkits]) -> list[Toolkits]:
+    """Exact, and of equals the newest."""
+    wanted = wanted - {0}
+    # Whatever meets a set meets every larger one.
+    tightest = [one for one in wanted if not any(o != one and not o & ~one for o in wanted)]
+    candidates = (c for size in range(len(bits) + 1) for c in combinations(reversed(bits), size))
+    return sorted(next(c for c in candidates if all(sum(c) & one for one in tightest)))

@@ -1,0 +1,68 @@
+"""A test's guards as their author meant them.
+
+A misspelt name or an exact version is reported once, and then read as what should stand there.
+Otherwise one slip would hide the other faults of a command, or show as several.
+"""
+
+from __future__ import annotations
+
+from ptxprobe.lint import conditions
+from ptxprobe.lint.branches import Guard, Path
+from ptxprobe.lint.cases import Case, Test
+from ptxprobe.lint.conditions import Condition, Conditions, all_of, negation
+from ptxprobe.lint.names import NameFault, faults_in
+from ptxprobe.lint.silence import IsSilenced
+
+
+class Reading:
+    def __init__(self, test: Test, is_silenced: IsSilenced) -> None:
+        self.test = test
+        self.guards = test.guards
+        self.name_faults: dict[Guard, list[NameFault]] = {}
+        self.from_the_future: set[Guard] = set()
+        """Those that name something newer than the atlas."""
+        self._meant: dict[Guard, Condition] = {}
+        self._governed: dict[Guard, list[Case]] = {}
+        for case in test.cases:
+            for guard, truth in case.path + case.content.writer:
+                if truth:
+                    self._governed.setdefault(guard, []).append(case)
+        for guard in self.guards:
+            if faults_in(guard.condition, may_be_exact=False):
+                self._read_names(guard, is_silenced)
+
+    def governed_by(self, guard: Guard) -> list[Case]:
+        """The cases that run, or get their input, only where `guard` holds."""
+        return self._governed.get(guard, [])
+
+    def is_misworded(self, guard: Guard) -> bool:
+        return bool(guard.fault) or guard in self._meant
+
+    def meant(self, guard: Guard) -> Condition:
+        return self._meant.get(guard, guard.condition)
+
+    def along(self, path: Path) -> Conditions:
+        return tuple(self.meant(g) if truth else negation(self.meant(g)) for g, truth in path)
+
+    def of(self, case: Case) -> Conditions:
+        """What holds where the case runs."""
+        writers = ((all_of(self.along(path)), ran) for path, ran in case.content.provided)
+        return (*self.along(case.path), *(c if ran else negation(c) for c, ran in writers))
+
+    def _read_names(self, guard: Guard, is_silenced: IsSilenced) -> None:
+        faults = faults_in(guard.condition, may_be_exact=self._may_be_exact(guard))
+        if any(fault.meant is None for fault in faults):
+            self.from_the_future.add(guard)
+        self.name_faults[guard] = [f for f in faults if not is_silenced(guard.line, f.rule)]
+        if meant := {fault.name: fault.meant for fault in self.name_faults[guard] if fault.meant}:
+            self._meant[guard] = conditions.renamed(guard.condition, lambda n: meant.get(n, n))
+
+    def _may_be_exact(self, guard: Guard) -> bool:
+        """A test of one release's bug, or of its `--version`, does mean that release."""
+        cases = self.governed_by(guard)
+        is_about_a_release = bool(cases) and not any(case.must_assemble for case in cases)
+        return guard.keyword in ("XFAIL", "UNSUPPORTED") or is_about_a_release
+
+
+def as_written(path: Path) -> Conditions:
+    return tuple(guard.condition if truth else negation(guard.condition) for guard, truth in path)

@@ -1,0 +1,66 @@
+"""Findings that the user has asked not to hear of, by option or by comment.
+
+ptxprobe: ignore[RULE, ...]         for the directive on this line, or else the next one
+ptxprobe: ignore-file[RULE, ...]    without the brackets, every rule
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ptxprobe.errors import BadInput
+from ptxprobe.lint.directives import Directive
+from ptxprobe.lint.findings import Rule
+
+IsSilenced = Callable[[int, Rule], bool]
+
+_COMMENT = re.compile(r"ptxprobe: *ignore(-file)?(?![\w-])(?: *\[([^\]\n]*)\])?")
+
+
+class Silence(NamedTuple):
+    rules: frozenset[Rule] = frozenset()
+    lines: frozenset[tuple[str, int]] = frozenset()
+    """By the real path of the file."""
+
+    @staticmethod
+    def from_options(options: Iterable[str]) -> Silence:
+        """Each is `RULE[,RULE]` or `FILE:LINE`."""
+        rules, lines = set(), set()
+        for option in options:
+            file, _, line = option.rpartition(":")
+            if file and line.isdecimal():
+                lines.add((os.path.realpath(file), int(line)))
+            else:
+                rules |= _rules(option)
+        return Silence(frozenset(rules), frozenset(lines))
+
+    def in_file(self, path: str, content: str, directives: Sequence[Directive]) -> IsSilenced:
+        real = os.path.realpath(path) if self.lines else ""
+        marked = [(line, set(Rule)) for file, line in self.lines if file == real]
+        everywhere, line, done = set(self.rules), 1, 0
+        for comment in _COMMENT.finditer(content) if "ptxprobe:" in content else ():
+            line, done = line + content.count("\n", done, comment.start()), comment.start()
+            rules = set(Rule) if comment[2] is None else _rules(comment[2])
+            following = (each.line for each in directives if each.last_line >= line)
+            if comment[1]:
+                everywhere |= rules
+            else:
+                marked.append((next(following, line), rules))
+        silenced = {
+            (each.line, rule)
+            for line, rules in marked
+            for each in directives
+            if each.line <= line <= each.last_line
+            for rule in rules
+        }
+        return lambda line, rule: rule in everywhere or (line, rule) in silenced
+
+
+def _rules(names: str) -> set[Rule]:
+    try:
+        return {Rule(name.strip()) for name in names.split(",")}
+    except ValueError:
+        raise BadInput(f"cannot ignore {names!r}; the rules are {', '.join(Rule)}") from None
