@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from ptxprobe import storage
 
 _FILE = storage.PACKAGE / "probes" / "families.toml"
 
 
-class Family(NamedTuple):
+@dataclass(frozen=True)
+class Family:
     """families.toml says what each field holds."""
 
     description: str
