@@ -1,0 +1,1 @@
+config.requires = ["clang-ge-22"]

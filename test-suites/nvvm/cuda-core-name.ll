@@ -1,0 +1,11 @@
+; The name in cuda.core's ProgramOptions is the one that libnvvm's errors give.
+; REQUIRES: nvvm-cuda-core
+; RUN: not %nvvm < %s -arch=compute_75 --stamp-ir-version --cuda-core --name my_program 2>&1 | FileCheck %s
+
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK: my_program (10, {{[0-9]+}}): parse
+define void @idle() {
+  ret nothing
+}

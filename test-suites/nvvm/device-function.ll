@@ -1,0 +1,29 @@
+; Only an annotated function becomes an entry; the one that it calls stays a .func.
+; RUN: %nvvm < %s -arch=compute_75 --stamp-ir-version | FileCheck %s
+; RUN: %if ptxas-sm_75 %{ %nvvm < %s -arch=compute_75 --stamp-ir-version | %ptxas-verify -arch=sm_75 %}
+; RUN: %if gpu-sm_75 %{ %nvvm < %s -arch=compute_75 --stamp-ir-version | %gpu-run %s %}
+
+; BUFFER: x i32[1] = 6
+; LAUNCH: apply<<<1, 1>>>(x)
+; EXPECT: x = 36
+
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK: .func (.param .b32 func_retval0) square(
+define i32 @square(i32 %value) noinline {
+  %square = mul i32 %value, %value
+  ret i32 %square
+}
+
+; CHECK: .entry apply(
+; CHECK: call.uni
+define void @apply(i32* %x) {
+  %value = load i32, i32* %x
+  %square = call i32 @square(i32 %value)
+  store i32 %square, i32* %x
+  ret void
+}
+
+!nvvm.annotations = !{!0}
+!0 = !{void (i32*)* @apply, !"kernel", i32 1}

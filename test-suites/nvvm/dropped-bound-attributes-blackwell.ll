@@ -1,0 +1,27 @@
+; For Blackwell, launch bounds as function attributes are silently dropped by CUDA 12.8 and 12.9, and kept from 13.0.
+; REQUIRES: nvvm-sm_100
+; RUN: %if ptxas-ge-13.0 %{ %nvvm < %s -arch=compute_100 --stamp-ir-version | FileCheck %s --check-prefix=KEPT %}
+; RUN: %if !ptxas-ge-13.0 %{ %nvvm < %s -arch=compute_100 --stamp-ir-version | FileCheck %s --check-prefix=DROPPED %}
+; RUN: %if ptxas-sm_100 %{ %nvvm < %s -arch=compute_100 --stamp-ir-version | %ptxas-verify -arch=sm_100 %}
+; RUN: %if gpu-sm_100 %{ %nvvm < %s -arch=compute_100 --stamp-ir-version | %gpu-run %s %}
+
+; BUFFER: out i32[1]
+; LAUNCH: put<<<1, 1>>>(out)
+; EXPECT: out = 7
+
+; KEPT: .maxntid 128
+; KEPT-NEXT: .minnctapersm 2
+; KEPT-NEXT: .maxnreg 32
+; DROPPED: .entry put(
+; DROPPED: )
+; DROPPED-NEXT: {
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+define void @put(i32* %out) "nvvm.maxntid"="128" "nvvm.minctasm"="2" "nvvm.maxnreg"="32" {
+  store i32 7, i32* %out
+  ret void
+}
+
+!nvvm.annotations = !{!0}
+!0 = !{void (i32*)* @put, !"kernel", i32 1}

@@ -1,0 +1,12 @@
+; A syntax error is reported with the module's name, the line and the column.
+; RUN: not %nvvm < %s -arch=compute_75 --stamp-ir-version --name broken 2>&1 | FileCheck %s
+
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+; CHECK: broken (10, 11): parse expected instruction opcode
+; CHECK: NVVM_ERROR_COMPILATION
+define void @put(i32* %out) {
+  %value = conjure i32 7
+  ret void
+}
