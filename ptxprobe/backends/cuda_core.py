@@ -9,6 +9,7 @@ from typing import Any
 from ptxprobe.backends import libnvvm
 from ptxprobe.backends.requests import Program
 from ptxprobe.errors import BadInput, NotFound
+from ptxprobe.process import fork
 from ptxprobe.values.outcome import Outcome
 
 # libnvvm's option -> the field of ProgramOptions and its value.
@@ -26,12 +27,16 @@ _FIELDS: dict[str, tuple[str, bool]] = {
 }
 
 
-def compile_program(library: str, program: Program) -> Outcome:
+def compile_apart(library: str, program: Program) -> Outcome:
     libnvvm.load(library)  # cuda.core takes the libnvvm that is already loaded.
     try:
         import cuda.core as core
     except ImportError as error:
         raise NotFound(f"{error}; run `pip install '.[cuda]'` in a clone of ptxprobe") from None
+    return fork.in_a_copy(lambda: _compile(core, library, program))
+
+
+def _compile(core: Any, library: str, program: Program) -> Outcome:
     main, *others = libnvvm.modules_of(library, program)
     fields = _fields(program.options)
     if program.libdevice:

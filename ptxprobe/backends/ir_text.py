@@ -1,8 +1,10 @@
-"""What llc settles about a module before it parses it: the name, triple and data layout."""
+"""What llc does to a module that llvmlite can only be told through its text."""
 
 from __future__ import annotations
 
+import itertools
 import re
+from collections.abc import Iterable, Iterator
 
 BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 
@@ -10,6 +12,8 @@ _GAP = r"(?:\s|;[^\n\r]*+|/\*.*?\*/)*+"
 _DEFINITION = re.compile(
     rf'{_GAP}(?:target{_GAP})?(triple|datalayout|source_filename){_GAP}={_GAP}"([^"]*)"', re.DOTALL
 )
+_TOKEN = re.compile(r';[^\n\r]*|/\*.*?\*/|"[^"]*"|[@%!][-\w$.]*|[-\w$.]+:?|[()]', re.DOTALL)
+_BEFORE_ATTRIBUTES = re.compile(rf"(?:{_GAP}(?:(?:local_)?unnamed_addr|addrspace\s*\([^)]*\)))+")
 _NOT_PLAIN = re.compile(rb"[\x00\x80-\xff]")
 _NOT_QUOTABLE = re.compile(rb'[^ -~]|["\\]')
 
@@ -37,6 +41,29 @@ def retargeted(text: str, name: str, triple: str, layout: str) -> str:
     quotable = _NOT_QUOTABLE.sub(_escaped, name.encode(errors="surrogateescape")).decode()
     target = f' target triple = "{triple}" target datalayout = "{layout}" '
     return f'source_filename = "{quotable}" {text[:end]}{target}{text[end:]}'
+
+
+def with_attributes(text: str, attributes: Iterable[tuple[str, str]]) -> str:
+    """They go first among a function's attributes, since the last of the same name wins."""
+    added = "".join(f' "{name}"="{value}" ' for name, value in attributes)
+    if not added:
+        return text
+    ends = [0, *_ends_of_signatures(text), len(text)]
+    return added.join(text[start:end] for start, end in itertools.pairwise(ends))
+
+
+def _ends_of_signatures(text: str) -> Iterator[int]:
+    is_defining, depth = False, None  # The parentheses count from the function's name.
+    for token in _TOKEN.finditer(text):
+        if token[0] == "define":
+            is_defining = True
+        elif is_defining and token[0].startswith("@"):
+            is_defining, depth = False, 0
+        elif depth is not None and token[0] in "()":
+            depth += 1 if token[0] == "(" else -1
+            if not depth:
+                depth, before = None, _BEFORE_ATTRIBUTES.match(text, token.end())
+                yield before.end() if before else token.end()
 
 
 def chosen_triple(own: str, mtriple: str, march: str) -> str:

@@ -15,6 +15,7 @@ from pathlib import Path
 from ptxprobe.backends.ir_text import BITCODE_MAGICS
 from ptxprobe.backends.requests import Module, Program
 from ptxprobe.errors import BrokenTool
+from ptxprobe.process import fork
 from ptxprobe.values.outcome import Outcome
 
 _NUMBERED_METADATA = re.compile(rb"!([0-9]{1,9})\s*=")
@@ -50,6 +51,12 @@ def modules_of(library: str, program: Program) -> list[Module]:
     if not program.stamp_ir_version:
         return list(program.modules)
     return [_stamped(module, ir_version(library)) for module in program.modules]
+
+
+def compile_apart(library: str, program: Program) -> Outcome:
+    """Some releases number their call sequences on from one program to the next."""
+    load(library)
+    return fork.in_a_copy(lambda: compile_program(library, program))
 
 
 def compile_program(library: str, program: Program) -> Outcome:

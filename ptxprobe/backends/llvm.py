@@ -17,6 +17,8 @@ binding.initialize_all_targets()
 binding.initialize_all_asmprinters()
 
 _ARCHES = ("nvptx", "nvptx64")
+# Common options that `=0` undoes completely, which is much cheaper than a copy of the process.
+_SWITCHES = frozenset({"-verify-machineinstrs", "-nvptx-short-ptr"})
 
 
 def describe() -> Outcome:
@@ -35,19 +37,28 @@ def list_options() -> None:
     binding.set_option("llc", "-help-hidden")
 
 
-def generate_in_a_copy(job: Codegen, cwd: str) -> Outcome:
-    return fork.in_a_copy(lambda: generate_with_options(job, cwd))
+def generate(job: Codegen, cwd: str) -> Outcome:
+    """An option lasts as long as the process, and most can tell that they were ever given."""
+
+    def with_options() -> Outcome:
+        for option in job.options:
+            binding.set_option("llc", option)
+        return _generate(job)
+
+    def apart() -> Outcome:
+        os.chdir(cwd)  # Some options name files.
+        return with_options()
+
+    if not _SWITCHES.issuperset(job.options):
+        return fork.in_a_copy(apart)
+    try:
+        return with_options()
+    finally:
+        for option in job.options:
+            binding.set_option("llc", f"{option}=0")
 
 
-def generate_with_options(job: Codegen, cwd: str) -> Outcome:
-    """LLVM cannot unset an option, so this process must serve nothing afterwards."""
-    os.chdir(cwd)
-    for option in job.options:
-        binding.set_option("llc", option)
-    return generate(job)
-
-
-def generate(job: Codegen) -> Outcome:
+def _generate(job: Codegen) -> Outcome:
     # A context of its own, since a context keeps every type name and constant that it has seen.
     with binding.create_context() as context:
         try:
@@ -65,10 +76,14 @@ def generate(job: Codegen) -> Outcome:
                 return Outcome(0, machine.emit_assembly(module).encode())
             except UnicodeDecodeError as error:  # Inline assembly may hold any bytes.
                 return Outcome(0, error.object)
+            except RuntimeError as error:
+                return _rejected(str(error))
 
 
 def _load(job: Codegen, context: Any) -> tuple[Any, Any]:
     if job.source.startswith(ir_text.BITCODE_MAGICS):
+        if job.attributes:
+            raise BadInput(f"-{job.attributes[0][0]} on bitcode needs a real llc; see --llc")
         module = binding.parse_bitcode(job.source, context)
         module.triple = triple = _triple(module.triple, job)
         machine = _machine(triple, job)
@@ -77,7 +92,8 @@ def _load(job: Codegen, context: Any) -> tuple[Any, Any]:
         text = ir_text.as_ascii(job.source)
         triple = _triple(ir_text.definitions(text)[0].get("triple", ""), job)
         machine = _machine(triple, job)
-        complete = ir_text.retargeted(text, job.name, triple, str(machine.target_data))
+        complete = ir_text.with_attributes(text, job.attributes)
+        complete = ir_text.retargeted(complete, job.name, triple, str(machine.target_data))
         try:
             module = binding.parse_assembly(complete, context)
         except RuntimeError:

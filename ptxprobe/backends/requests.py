@@ -17,6 +17,8 @@ class Codegen(NamedTuple):
     level: int = 2
     verbose: bool = True
     verify: bool = True
+    attributes: tuple[tuple[str, str], ...] = ()
+    """Names and values, for each function that does not have them already."""
     options: tuple[str, ...] = ()
     """LLVM's own options, which last as long as the process."""
 

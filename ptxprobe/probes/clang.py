@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
 import re
 from dataclasses import replace
 
@@ -13,13 +12,25 @@ from ptxprobe.probes import programs
 from ptxprobe.process.run import Job, probe_timeout, run_together
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report, ToolReport
-from ptxprobe.values.version import Version
+from ptxprobe.values.target import Target
 
 NAMES = ("clang", "clang-{n}", "clang-ge-{n}", "clang-{sm}", "clang-isa-{isa}", "clang-cir")
 
-_DEVICE = ("-x", "cuda", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-S")
-_LIST_TARGETS = ("-cc1", "-triple", "nvptx64", "-target-feature", "+help", "-S", "-x", "ir")
-_KERNEL = b"__attribute__((global)) void kernel() {}\n"
+_SOURCE = b"void f(void) {}\n"
+_FRONT_END = ("-cc1", "-triple", "nvptx64", "-x", "c", "-", "-o", "-")
+_LIST_TARGETS = (*_FRONT_END, "-S", "-target-feature", "+help")
+# `-fclangir` alone is accepted, and ignored, by a clang that was built without it.
+_EMIT_CIR = (*_FRONT_END, "-fclangir", "-emit-cir")
+_PLAN_DEVICE_CODE = (
+    "-###",
+    "--cuda-device-only",
+    "-nogpuinc",
+    "-nogpulib",
+    "-S",
+    "-x",
+    "cuda",
+    "-",
+)
 
 
 def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
@@ -33,7 +44,7 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
 @functools.cache
 def _newest(paths: tuple[str, ...]) -> ToolReport:
     advice = "no clang was found"
-    for path in sorted(paths, key=_age, reverse=True) if len(paths) > 1 else paths:
+    for path in sorted(paths, key=_version, reverse=True) if len(paths) > 1 else paths:
         try:
             return _interrogate(path)
         except BrokenTool as error:
@@ -41,7 +52,7 @@ def _newest(paths: tuple[str, ...]) -> ToolReport:
     return ToolReport("clang", advice=f"{advice}; install clang 22, or choose one with --clang")
 
 
-def _age(path: str) -> tuple[int, ...]:
+def _version(path: str) -> tuple[int, ...]:
     with contextlib.suppress(BrokenTool):
         if version := programs.version_in(_ask(path, ("--version",))[0].text, "clang"):
             return version.parts
@@ -50,25 +61,26 @@ def _age(path: str) -> tuple[int, ...]:
 
 @functools.cache
 def _interrogate(path: str) -> ToolReport:
-    # `-fclangir` alone is accepted, and ignored, by a clang that was built without it.
-    banner, listing = _ask(path, ("--version",), (*_LIST_TARGETS, "-o", os.devnull, "-"))
-    version: Version | None = programs.version_in(banner.text, "clang")
+    banner, listing, cir = _ask(path, ("--version",), _LIST_TARGETS, _EMIT_CIR)
+    version = programs.version_in(banner.text, "clang")
     sms, isas = programs.targets_in(listing.text), programs.isas_in(listing.text)
+    sms = sms and _known_to_driver(path, sms)
     if not (version and sms and isas):
         raise BrokenTool(
             f"{path} is not a clang with the NVPTX back end.\nChoose another with --clang."
         )
-    # The driver has its own list of SMs, and names the first that is not on it.
-    cir, *answers = _ask(
-        path,
-        ("-cc1", "-triple", "nvptx64", "-fclangir", "-emit-cir", "-x", "c", "-o", "-", "-"),
-        (*_DEVICE, "-###", *(f"--offload-arch={sm}" for sm in sms), "-"),
-    )
-    sms = [sm for sm in sms if not re.search(rf"error: .*\b{sm}\b", answers[0].text)]
-    extras = ["cir"] if cir.ok and "cir." in cir.text else []
+    extras = ["cir"] if cir.ok and b"cir.func" in cir.stdout else []
     return replace(programs.compiler_report("clang", version, sms, isas, extras), path=path)
 
 
+def _known_to_driver(path: str, sms: list[Target]) -> list[Target]:
+    """The driver has a list of its own, and may stop at the first SM that is not on it."""
+    (answer,) = _ask(path, (*_PLAN_DEVICE_CODE, *(f"--offload-arch={sm}" for sm in sms)))
+    refused = re.findall(r"error: unsupported \w+ gpu architecture: (sm_\w+)", answer.text)
+    rest = [sm for sm in sms if sm not in refused]
+    return _known_to_driver(path, rest) if rest and rest != sms else rest
+
+
 def _ask(path: str, *questions: tuple[str, ...]) -> list[Outcome]:
-    answers = run_together([Job((path, *question), probe_timeout()) for question in questions])
+    answers = run_together([Job((path, *each), probe_timeout(), _SOURCE) for each in questions])
     return [programs.answered(path, answer, "clang") for answer in answers]

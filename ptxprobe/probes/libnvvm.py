@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from ptxprobe.backends import helpers
 from ptxprobe.backends.requests import Module, Program
@@ -39,12 +39,14 @@ def interrogate(library: str, candidates: Sequence[Target]) -> ToolReport:
         with ThreadPoolExecutor(1) as beside:
             # Importing cuda.core takes as long as all the rest.
             cuda_core = beside.submit(_through_cuda_core, library, candidates[0])
-            return _interrogate(helper, library, candidates, cuda_core.result)
+            return _interrogate(helper, library, candidates, cuda_core)
     finally:
         helper.stop()
 
 
-def _interrogate(helper, library, candidates, through_cuda_core) -> ToolReport:
+def _interrogate(
+    helper: Helper, library: str, candidates: Sequence[Target], cuda_core: Future[bytes | None]
+) -> ToolReport:
     def ask(function: str, *arguments: object) -> Outcome:
         answer = helpers.call(helper, function, library, *arguments, timeout=probe_timeout())
         return programs.answered(library, answer, "ptxas")
@@ -67,7 +69,7 @@ def _interrogate(helper, library, candidates, through_cuda_core) -> ToolReport:
     abilities = {
         "libdevice": linked and b".extern" not in linked,
         "lto": compiled(_program(_TYPED, sms[0], "-gen-lto")),
-        "cuda-core": through_cuda_core() == typed[candidates[0]],
+        "cuda-core": cuda_core.result() == typed[candidates[0]] != b"",
     }
     endings = [
         *(f"ir-{number}" for number in majors),
@@ -93,7 +95,7 @@ def _through_cuda_core(library: str, sm: Target) -> bytes | None:
     program = _program(_TYPED, sm)
     try:
         answer = helpers.call_once(
-            "cuda_core:compile_program", library, program, timeout=probe_timeout()
+            "cuda_core:compile_apart", library, program, timeout=probe_timeout()
         )
     except NotFound:
         return None

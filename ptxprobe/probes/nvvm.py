@@ -41,7 +41,15 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
         return ToolReport("nvvm", advice=advice)
     files = filter(None, (library, libdevice_beside(library), *_cuda_packages()))
     stamps = [f"{path} {cache.stamp(path)}" for path in files]
-    return _report(cache.key("nvvm", *stamps, *ptxas.sms), library, ptxas.sms)
+    report = _report(cache.key("nvvm", *stamps, *ptxas.sms), library, ptxas.sms)
+    if choice or report.version.startswith(f"{ptxas.version.release}.") or not report.version:
+        return report
+    # pip lets the wheels of ptxas and libnvvm drift apart in one folder.
+    advice = (
+        f"the libnvvm beside ptxas {ptxas.version} is {report.version}; "
+        f"`ptxprobe install {ptxas.version.release}` fetches a matching pair"
+    )
+    return ToolReport("nvvm", advice=advice)
 
 
 @functools.cache

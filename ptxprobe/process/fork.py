@@ -15,8 +15,12 @@ AVAILABLE = sys.platform != "win32"
 
 
 def in_a_copy(function: Callable[[], Outcome]) -> Outcome:
-    """For use in a helper, whose owner watches the time and collects what the copy prints."""
-    assert sys.platform != "win32"
+    """For use in a helper, whose owner watches the time and collects what the copy prints.
+
+    Unless copies are AVAILABLE, it runs here, and the owner has to replace the helper.
+    """
+    if sys.platform == "win32":
+        return function()
     reading, writing = os.pipe()
     # The helper's only other thread waits for requests, and the copy never needs its lock.
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):

@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 import sys
 
-# From the toolkit's root: CUDA's own layout, which conda and the wheels before 13 share, and then
-# the wheels from 13, where the library lies among the others.
+# CUDA's own layout, which conda and the wheels before 13 share, and that of the later wheels.
 if sys.platform == "win32":
-    _STEM, _FOLDERS = "nvvm64_", ("nvvm/bin/x64", "nvvm/bin", "bin/x86_64", "bin/x64", "bin")
+    _STEM, _IN_CUDA, _IN_WHEEL = "nvvm64_", ("nvvm/bin/x64", "nvvm/bin"), ("bin/x86_64", "bin")
 else:
-    _STEM, _FOLDERS = "libnvvm.so", ("nvvm/lib64", "lib")
+    _STEM, _IN_CUDA, _IN_WHEEL = "libnvvm.so", ("nvvm/lib64",), ("lib",)
 
 
 def libnvvm_beside(ptxas_path: str) -> str | None:
@@ -19,7 +18,11 @@ def libnvvm_beside(ptxas_path: str) -> str | None:
     if os.path.basename(folder).lower() != "bin":
         return None
     root = os.path.dirname(folder)
-    return next(filter(None, (_file_in(os.path.join(root, sub), _STEM) for sub in _FOLDERS)), None)
+    # Any other `lib`, such as conda's or /usr/local's, is shared with other packages.
+    is_wheel = os.path.basename(os.path.dirname(root)) == "nvidia"
+    places = _IN_CUDA + _IN_WHEEL if is_wheel else _IN_CUDA
+    found = (_file_in(os.path.join(root, place), _STEM) for place in places)
+    return next(filter(None, found), None)
 
 
 def libdevice_beside(libnvvm_path: str) -> str | None:

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 from ptxprobe import inputs
 from ptxprobe.backends import helpers
@@ -32,7 +33,6 @@ _LISTS = {
 _DUMP_FLAGS = ("dump-input", "dump-input-context", "dump-input-filter")
 _VERBOSITY_FLAGS = ("v", "vv", "color")
 _WITH_VALUE = {"input-file", "implicit-check-not", *_LISTS, *_DUMP_FLAGS}
-_PREFIX = re.compile(r"[A-Za-z0-9_-]+")
 
 
 class _OutOfTime(Exception):
@@ -77,23 +77,26 @@ def _give_up(*_: object) -> None:
 
 
 def _parse(arguments: Sequence[str]) -> Settings:
-    settings, check_files = Settings("", "-"), []
-    lists: dict[str, tuple[str, ...]] = {}
+    check_files = []
+    fields: dict[str, Any] = {"input_file": "-"}
+
+    def extend(field: str, *items: object) -> None:
+        fields[field] = (*fields.get(field, ()), *items)
+
     for flag in flags_in(arguments, _WITH_VALUE.__contains__):
         value = flag.value or ""
         if not flag.name:
             check_files.append(value)
         elif flag.name in _SWITCHES:
-            settings = settings._replace(**{_SWITCHES[flag.name]: flag.is_on})
+            fields[_SWITCHES[flag.name]] = flag.is_on
         elif flag.name in _LISTS:
-            lists[_LISTS[flag.name]] = (*lists.get(_LISTS[flag.name], ()), *value.split(","))
+            extend(_LISTS[flag.name], *value.split(","))
         elif flag.name == "input-file":
-            settings = settings._replace(input_file=value)
+            fields["input_file"] = value
         elif flag.name == "implicit-check-not":
-            settings = settings._replace(implicit_nots=(*settings.implicit_nots, _as_bytes(value)))
+            extend("implicit_nots", _as_bytes(value))
         elif re.fullmatch(f"D{NAME}", flag.name) and flag.value is not None:
-            definition = (flag.name[1:], _as_bytes(value))
-            settings = settings._replace(definitions=(*settings.definitions, definition))
+            extend("definitions", (flag.name[1:], _as_bytes(value)))
         elif flag.name not in (*_DUMP_FLAGS, *_VERBOSITY_FLAGS):
             raise BadInput(
                 f"{flag} is unknown, or needs LLVM's FileCheck; "
@@ -101,12 +104,7 @@ def _parse(arguments: Sequence[str]) -> Settings:
             )
     if len(check_files) != 1:
         raise BadInput("give exactly one check file, as in `FileCheck %s`")
-    settings = settings._replace(check_file=check_files[0], **lists)
-    prefixes = [*settings.prefixes, *settings.comment_prefixes]
-    for prefix in prefixes:
-        if not _PREFIX.fullmatch(prefix) or prefixes.count(prefix) > 1:
-            raise BadInput(f"prefix '{prefix}' must be unique, and of letters, digits, - and _")
-    return settings
+    return Settings(check_files[0], **fields)
 
 
 def _as_bytes(argument: str) -> str:

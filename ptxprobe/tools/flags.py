@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
 
-_TRUTH = {
+_TRUTH: dict[str | None, bool] = {
     **dict.fromkeys((None, "", "1", "true", "True", "TRUE"), True),
     **dict.fromkeys(("0", "false", "False", "FALSE"), False),
 }

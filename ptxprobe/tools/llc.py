@@ -7,10 +7,8 @@ import os
 import re
 
 from ptxprobe.backends import helpers
-from ptxprobe.backends.requests import Codegen
 from ptxprobe.errors import BadInput, NotFound
 from ptxprobe.probes.llc import built_in
-from ptxprobe.process import fork
 from ptxprobe.tools import files, llc_flags
 from ptxprobe.tools.call import Call
 from ptxprobe.values.outcome import Outcome
@@ -37,7 +35,9 @@ def run(call: Call) -> Outcome:
     name, source = files.shown(asked.input), files.read(call, asked.input)
     if source.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise BadInput(f"{name} starts with a byte order mark, which llc rejects; save it as ASCII")
-    outcome = _generate(asked.job._replace(source=source, name=name), call)
+    job, cwd = asked.job._replace(source=source, name=name), os.path.abspath(call.cwd)
+    helper = helpers.llvm_with_options if job.options else helpers.llvm
+    outcome = helpers.call(helper, "llvm:generate", job, cwd, timeout=call.timeout)
     if unknown := _UNKNOWN_TARGET.search(outcome.stderr):
         raise BadInput(
             f"{unknown[1].decode(errors='replace')} in LLVM {built_in().version}; "
@@ -48,12 +48,3 @@ def run(call: Call) -> Outcome:
     if asked.is_silent:
         outcome = outcome._replace(stdout=b"")
     return files.deliver(call, asked.output, outcome)
-
-
-def _generate(job: Codegen, call: Call) -> Outcome:
-    if not job.options:
-        return helpers.call(helpers.llvm, "llvm:generate", job, timeout=call.timeout)
-    cwd = os.path.abspath(call.cwd)
-    if fork.AVAILABLE:
-        return helpers.call(helpers.llvm, "llvm:generate_in_a_copy", job, cwd, timeout=call.timeout)
-    return helpers.call_once("llvm:generate_with_options", job, cwd, timeout=call.timeout)

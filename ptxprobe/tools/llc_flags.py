@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ptxprobe.backends.requests import Codegen
 from ptxprobe.errors import BadInput
@@ -19,11 +19,20 @@ _FIXED = {
     "code-model": ("small",),
     "x": ("ir",),
 }
-_WITH_VALUE = {"o", "mattr", "filetype", *_TEXT_FIELDS, *_FIXED}
+# Flags that llc turns into function attributes of the same name -> their values.
+_DENORMAL_MODES = ("ieee", "preserve-sign", "positive-zero", "dynamic")
+_ATTRIBUTES = {
+    "denormal-fp-math": _DENORMAL_MODES,
+    "denormal-fp-math-f32": _DENORMAL_MODES,
+    "frame-pointer": ("all", "non-leaf", "none"),
+}
+_WITH_VALUE = {"o", "mattr", "filetype", *_TEXT_FIELDS, *_FIXED, *_ATTRIBUTES}
 _WITHOUT_VALUE = {"asm-verbose", "disable-verify", "version"}
 _LEVEL = re.compile(r"-O=?([0-3])")
-# The library has these too, but they speak only when a whole program starts or ends.
-_OF_A_PROGRAM = re.compile(r"h|help.*|print-(all-)?options|stats.*|time-passes.*|track-memory")
+# The library has these too, but they do not work without the program around it.
+_OF_A_PROGRAM = re.compile(
+    r"h|help.*|print-(all-)?options|stats.*|time-passes.*|track-memory|(start|stop)-(before|after)"
+)
 
 
 class Invocation(NamedTuple):
@@ -36,32 +45,36 @@ class Invocation(NamedTuple):
 
 
 def parse(arguments: Sequence[str]) -> Invocation:
-    job, own = Codegen(), {}
+    fields: dict[str, Any] = {}
+    own, attributes = {}, {}
     files, features, options = [], [], []
     for flag in flags_in(arguments, _takes_value):
         value = flag.value or ""
         if not flag.name:
             files.append(value)
         elif flag.name in _TEXT_FIELDS:
-            job = job._replace(**{_TEXT_FIELDS[flag.name]: value})  # type: ignore[arg-type]
+            fields[_TEXT_FIELDS[flag.name]] = value
         elif flag.name == "mattr":
             features += [name if name[0] in "+-" else f"+{name}" for name in _listed(value)]
         elif level := _LEVEL.fullmatch(str(flag)):
-            job = job._replace(level=int(level[1]))
+            fields["level"] = int(level[1])
         elif flag.name == "asm-verbose":
-            job = job._replace(verbose=flag.is_on)
+            fields["verbose"] = flag.is_on
         elif flag.name == "disable-verify":
-            job = job._replace(verify=not flag.is_on)
+            fields["verify"] = not flag.is_on
+        elif value in _ATTRIBUTES.get(flag.name, ()):
+            attributes[flag.name] = value
         elif flag.name in ("o", "version") or str(flag) in ("-filetype=asm", "-filetype=null"):
             own[flag.name] = value
         elif value not in _FIXED.get(flag.name, ()):
             options.append(_library_option(flag))
     if len(files) > 1:
         raise BadInput(f"there can be only one input file, and these are given: {' '.join(files)}")
+    fields["features"] = ",".join(features)
     source = files[0] if files else "-"
     is_silent = own.get("filetype") == "null"
     return Invocation(
-        job._replace(features=",".join(features), options=tuple(options)),
+        Codegen(**fields, attributes=tuple(attributes.items()), options=tuple(options)),
         source,
         own.get("o") or _default_output(source, is_silent),
         is_silent,

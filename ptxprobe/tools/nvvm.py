@@ -41,7 +41,7 @@ def run(call: Call) -> Outcome:
         stamp_ir_version=asked.stamp_ir_version,
         symbols=tuple(asked.symbol),
     )
-    function = "cuda_core:compile_program" if asked.cuda_core else "libnvvm:compile_program"
+    function = "cuda_core:compile_apart" if asked.cuda_core else "libnvvm:compile_apart"
     helper = helpers.for_library(library)
     outcome = helpers.call(helper, function, library, program, timeout=call.timeout)
     return files.deliver(call, asked.o, outcome)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from filecheck.ops import RE, Capture, CheckOp, CountOp, Literal, Subst, UOp
 from ptxprobe.backends.checks import patterns
 from ptxprobe.errors import BadInput
 
+_PREFIX = re.compile(r"[A-Za-z0-9_-]+")
 _SUFFIX = re.compile(
     r"(?:-(?P<kind>NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-(?P<count>[0-9]{1,9})))?"
     r"(?P<literal>\{ *LITERAL *(?:, *LITERAL *)*\})?:"
@@ -26,7 +28,8 @@ class Settings(NamedTuple):
 
     check_file: str
     input_file: str = "<stdin>"
-    prefixes: tuple[str, ...] = ("CHECK",)
+    prefixes: tuple[str, ...] = ()
+    """Empty stands for CHECK, which `--implicit-check-not` allows to go unused."""
     comment_prefixes: tuple[str, ...] = ("COM", "RUN")
     implicit_nots: tuple[str, ...] = ()
     definitions: tuple[tuple[str, str], ...] = ()
@@ -38,23 +41,30 @@ class Settings(NamedTuple):
     strict_whitespace: bool = False
 
 
-def canonical(content: bytes, settings: Settings) -> str:
+def canonical(name: str, content: bytes, settings: Settings) -> str:
     """LLVM collapses blanks in both files, so that a space matches a tab even in a regex."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadInput(f"{name} is UTF-16, which FileCheck cannot read; save it as UTF-8")
     text = content.decode("latin-1").replace("\r\n", "\n")
     return text if settings.strict_whitespace else _BLANKS.sub(" ", text)
 
 
 def read(text: str, settings: Settings) -> list[CheckOp]:
     """The directives, with `--implicit-check-not` spelt out before each that it applies to."""
+    is_implicit_enough = settings.implicit_nots and not settings.prefixes
+    settings = settings._replace(prefixes=settings.prefixes or ("CHECK",))
+    prefixes = [*settings.prefixes, *settings.comment_prefixes]
+    for prefix in prefixes:
+        if not _PREFIX.fullmatch(prefix) or prefixes.count(prefix) > 1:
+            raise BadInput(f"prefix '{prefix}' must be unique, and of letters, digits, - and _")
     found = list(_scan(text, settings))
     used = {op.prefix for op in found}
     unused = [prefix for prefix in settings.prefixes if prefix not in used]
-    is_implicit_enough = settings.implicit_nots and settings.prefixes is Settings("").prefixes
     if unused and not is_implicit_enough and not (used and settings.allow_unused_prefixes):
         names = ", ".join(f"'{prefix}:'" for prefix in unused)
         raise BadInput(f"no check strings found with prefix {names} in {settings.check_file}")
     implicit = [
-        CheckOp("IMPLICIT-CHECK", "NOT", pattern, 0, _uops(pattern, "NOT", False, 0, settings))
+        CheckOp("IMPLICIT-CHECK", "NOT", pattern, 0, _uops(pattern, "NOT", False, settings))
         for pattern in settings.implicit_nots
     ]
     ops, has_matched = list(implicit), False
@@ -99,8 +109,8 @@ def _directive(prefix: str, suffix: re.Match[str], line: int, settings: Settings
     text, is_literal = suffix.string[suffix.end() :], bool(suffix["literal"])
     if not (settings.strict_whitespace and settings.match_full_lines):
         text = text.strip(" \t")
-    uops = _uops(text, kind, is_literal, line, settings)
-    if kind == "LABEL" and any(isinstance(uop, Capture | Subst | patterns.Sum) for uop in uops):
+    uops = _uops(text, kind, is_literal, settings)
+    if kind == "LABEL" and any(map(_is_barred_from_labels, uops)):
         raise BadInput(f"found '{prefix}-LABEL:' with variable definition or use")
     if kind != "COUNT":
         return CheckOp(prefix, kind, text, line, uops, is_literal=is_literal)
@@ -109,7 +119,12 @@ def _directive(prefix: str, suffix: re.Match[str], line: int, settings: Settings
     return CountOp(prefix, kind, text, line, uops, is_literal=is_literal, count=count)
 
 
-def _uops(text: str, kind: str, is_literal: bool, line: int, settings: Settings) -> list[UOp]:
+def _is_barred_from_labels(uop: UOp) -> bool:
+    is_string_capture = isinstance(uop, Capture) and uop.value_mapper is str
+    return is_string_capture or isinstance(uop, Subst | patterns.Sum)
+
+
+def _uops(text: str, kind: str, is_literal: bool, settings: Settings) -> list[UOp]:
     if not (settings.strict_whitespace and settings.match_full_lines):
         text = text.rstrip(" \t")
     if bool(text) == (kind == "EMPTY"):
@@ -118,7 +133,7 @@ def _uops(text: str, kind: str, is_literal: bool, line: int, settings: Settings)
         return [RE(r"\n$")]
     if is_literal:
         return [Literal(text)]
-    uops = list(patterns.parse(text, line))
+    uops = list(patterns.parse(text))
     if settings.match_full_lines and kind != "NOT":
         blanks = "" if settings.strict_whitespace else " *"
         return [RE(f"^{blanks}"), *uops, RE(f"{blanks}$")]
@@ -139,3 +154,5 @@ def _check_kinds_of_variables(ops: list[CheckOp], settings: Settings) -> None:
             elif isinstance(uop, patterns.Sum) and uop.variable in defined_here:
                 problem = f"numeric variable {uop.variable} is defined in the same directive"
                 raise BadInput(f"{settings.check_file}:{op.source_line}: {problem}")
+            elif isinstance(uop, patterns.Sum):
+                kinds.setdefault(uop.variable, patterns.Reader("u"))

@@ -25,10 +25,10 @@ _LINE_BREAKS = {"NEXT": 1, "EMPTY": 1, "SAME": 0}
 
 def check(settings: Settings, checks: bytes, content: bytes) -> Outcome:
     """Status 1 and a report for a mismatch. Raises BadInput for misuse."""
-    ops = directives.read(directives.canonical(checks, settings), settings)
+    ops = directives.read(directives.canonical(settings.check_file, checks, settings), settings)
     if not content and not settings.allow_empty:
         raise BadInput(f"'{settings.input_file}' is empty")
-    matcher = _Matcher(settings, directives.canonical(content, settings))
+    matcher = _Matcher(settings, directives.canonical(settings.input_file, content, settings))
     try:
         matcher.check_all(ops)
     except CheckError as error:
@@ -43,7 +43,7 @@ class _Matcher(Matcher):  # type: ignore[misc]
         options = Options(settings.check_file, variables=dict(settings.definitions))
         super().__init__(options, FInput(settings.input_file, text), ())
         self.settings = settings
-        self.note = ("scanning from here", None)
+        self.note: tuple[str, int | None] = ("scanning from here", None)
 
     def check_all(self, ops: Sequence[CheckOp]) -> None:
         first, size = 0, len(self.file.content)
@@ -125,7 +125,7 @@ class _Matcher(Matcher):  # type: ignore[misc]
         at = self.file.range.start if at is None else at
         line, line_start = text.count("\n", 0, at) + 1, text.rfind("\n", 0, at) + 1
         values = self.ctx.live_variables
-        names = dict.fromkeys(getattr(uop, "variable", None) for uop in op.uops)
+        names = dict.fromkeys(getattr(uop, "variable", "") for uop in op.uops)
         shown = text[line_start:].split("\n", _LINES_SHOWN)[:_LINES_SHOWN]
         lines = [
             f"{self.settings.check_file}:{op.source_line}: error: {op.check_name}: {error.message}",

@@ -16,6 +16,7 @@ from filecheck.ops import RE, Capture, Literal, Subst, UOp
 from ptxprobe.backends.checks import posix
 from ptxprobe.errors import BadInput
 
+LINE = "@LINE"
 NAME = r"\$?[A-Za-z_][A-Za-z0-9_]*"
 
 _OPENING = re.compile(r"\{\{|\[\[(?!\[)")
@@ -61,7 +62,7 @@ class Reader:
         return Number(int(digits, 16 if self.format in "xX" else 10), self.format)
 
 
-def parse(text: str, line: int) -> Iterator[UOp]:
+def parse(text: str) -> Iterator[UOp]:
     start = 0
     while opening := _OPENING.search(text, start):
         if opening.start() > start:
@@ -73,7 +74,7 @@ def parse(text: str, line: int) -> Iterator[UOp]:
             yield RE(posix.translated(text[opening.end() : end]))
         else:
             end = _end_of_block(text, opening.end())
-            yield _block(text[opening.end() : end], line)
+            yield _block(text[opening.end() : end])
         start = end + 2
     if start < len(text):
         yield Literal(text[start:])
@@ -90,14 +91,14 @@ def _end_of_block(text: str, start: int) -> int:
     raise BadInput("invalid substitution block, no ]] found")
 
 
-def _block(text: str, line: int) -> UOp:
+def _block(text: str) -> UOp:
     if string := _STRING.fullmatch(text):
         name, regex = string.groups()
         if regex is None:
             return Subst(name)
         return Capture(name, regex and posix.translated(regex), str)
     if old := _OLD_LINE.fullmatch(text):
-        return _line(line + int(old[1] or 0), "u")
+        return Sum(LINE, int(old[1] or 0), None)
     number = _NUMBER.fullmatch(text)
     if not number:
         raise BadInput(
@@ -105,16 +106,8 @@ def _block(text: str, line: int) -> UOp:
         )
     style = number["format"] or "u"
     offset = int(number["sign"] + number["offset"]) if number["sign"] else 0
-    if number["used"] == "@LINE":
-        return _line(line + offset, style)
     if number["used"]:
         return Sum(number["used"], offset, number["format"])
     if number["defined"]:
         return Capture(number["defined"], _DIGITS[style], Reader(style))
     return RE(_DIGITS[style])
-
-
-def _line(number: int, style: str) -> UOp:
-    if number < 0:
-        raise BadInput(f"line {number} does not exist")
-    return RE(str(Number(number, style)))

@@ -1,6 +1,6 @@
 """POSIX extended regular expressions, as LLVM reads them, in Python's syntax.
 
-The package hands them to Python almost as they are, where `\\d`, `[\\w]` and `.*?` mean other things.
+The package hands them to Python almost as they are, where `\\d` and `.*?` mean other things.
 """
 
 from __future__ import annotations

@@ -11,7 +11,7 @@ from filecheck.error import CheckError
 from filecheck.ops import RE, Capture, CheckOp, Literal, Subst, UOp
 from filecheck.options import Options
 
-from ptxprobe.backends.checks.patterns import Number, Sum
+from ptxprobe.backends.checks.patterns import LINE, Number, Sum
 from ptxprobe.backends.checks.posix import SEPARATOR
 
 Variables = Mapping[str, str | Number]
@@ -22,13 +22,12 @@ _START_ANCHOR = re.compile(r"(?<![\[\\])\^")
 _END_ANCHOR = re.compile(r"(?<!\\)((?:\\\\)*)\$")
 # Where Python's first match may be shorter than the longest, which POSIX demands.
 _MAY_STOP_SHORT = re.compile(r"[|?]|\)[*+{]|\{[0-9]+,")
-_RANGES = {"d": range(-(1 << 63), 1 << 63)}
 
 
 class Found(NamedTuple):
     start: int
     end: int
-    captured: Variables = {}
+    captured: Variables
 
 
 def search(
@@ -39,7 +38,7 @@ def search(
     if not ignore_case and all(isinstance(uop, Literal) for uop in uops):
         wanted = "".join(uop.content for uop in uops)
         at = text.find(wanted, start, end)
-        return Found(at, at + len(wanted)) if at >= 0 else None
+        return Found(at, at + len(wanted), {}) if at >= 0 else None
     plain = CheckOp(op.prefix, "CHECK", op.arg, op.source_line, uops)
     pattern, groups = compile_uops(plain, {}, _AS_WRITTEN)
     if ignore_case:
@@ -54,7 +53,10 @@ def search(
         return None
     if _MAY_STOP_SHORT.search(regexes):
         match = _longest(match, end)
-    captured = {name: read(match[group] or "") for name, (group, read) in groups.items()}
+    try:
+        captured = {name: read(match[group]) for name, (group, read) in groups.items()}
+    except ValueError:
+        raise CheckError("the number is too long to capture", op) from None
     return Found(match.start() + shift, match.end() + shift, captured)
 
 
@@ -68,14 +70,16 @@ def _substituted(op: CheckOp, variables: Variables) -> Iterator[UOp]:
         if isinstance(uop, Subst) and uop.variable in defined_here:
             yield from (uop, RE(SEPARATOR))
         elif isinstance(uop, Subst | Sum):
-            yield Literal(_value(uop, variables.get(uop.variable), op))
+            yield Literal(_value(uop, variables, op))
         else:
             if isinstance(uop, Capture) and uop.value_mapper is str:
                 defined_here.add(uop.name)
             yield uop
 
 
-def _value(use: UOp, value: str | Number | None, op: CheckOp) -> str:
+def _value(use: UOp, variables: Variables, op: CheckOp) -> str:
+    is_line = use.variable == LINE and op.source_line
+    value = Number(op.source_line, "u") if is_line else variables.get(use.variable)
     if isinstance(use, Subst) and isinstance(value, str):
         return value
     if not (isinstance(use, Sum) and isinstance(value, Number)):
@@ -91,8 +95,10 @@ def _longest(first: re.Match[str], end: int) -> re.Match[str]:
     pattern, text = first.re, first.string
     line_end = text.find("\n", first.end(), end)
     line_end = end if line_end < 0 else line_end
-    if first.end() == line_end or (whole := pattern.fullmatch(text, first.start(), line_end)):
-        return first if first.end() == line_end else whole
+    if first.end() == line_end:
+        return first
+    if whole := pattern.fullmatch(text, first.start(), line_end):
+        return whole
     # Python's `$` would match wherever the text is cut short.
     uncut = re.compile(_END_ANCHOR.sub(r"\1(?=\\n)", pattern.pattern), pattern.flags)
     longer = (
