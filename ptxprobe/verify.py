@@ -26,7 +26,7 @@ STDIN = "<stdin>"
 ACCEPTED = ("ok", "warning")
 
 _LONGEST_MESSAGE = 4000
-_PROGRAM_NAME = re.compile(r"^ptxas\S* ", re.MULTILINE)
+_NOISE = re.compile(r"^.*Ptx assembly aborted due to errors$|^ptxas\S* ", re.MULTILINE)
 _STDIN_COPY = re.compile(r"^.*_stdin(?=, line )", re.MULTILINE)
 _WARNING = re.compile(r"(?:^|; )warning *:", re.MULTILINE)
 
@@ -123,7 +123,7 @@ def _comes_later(target: Target, ptxas: Report) -> bool:
 
 
 def _judge(outcome: Outcome, header: Header, ptxas: Report) -> tuple[str, str]:
-    text = _PROGRAM_NAME.sub("", outcome.text[:_LONGEST_MESSAGE]).strip()
+    text = _NOISE.sub("", outcome.text[:_LONGEST_MESSAGE]).strip()
     text = _STDIN_COPY.sub(STDIN, text)
     if outcome.ok:
         return "warning" if _WARNING.search(text) else "ok", text

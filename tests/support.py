@@ -1,5 +1,6 @@
 """Real toolkits, and ways to run ptxprobe as a user does."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -101,3 +102,16 @@ def is_gone(pid):
         return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def results(*arguments, **options):
+    """Run `ptxprobe test`; returns its exit status and its results by test."""
+    done = cli("test", *arguments, "--format", "json", **options)
+    assert done.stdout, done.stderr
+    records = json.loads(done.stdout)["results"]
+    return done.returncode, {record["test"].partition("/")[2]: record for record in records}
+
+
+def ptx_test(path, *directives, module=None):
+    lines = "".join(f"// {directive}\n" for directive in directives)
+    return write(path, lines + (kernel() if module is None else module))

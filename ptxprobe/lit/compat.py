@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,6 +23,13 @@ def set_timeout(config: Any, lit_config: Any, seconds: int, *, override: bool) -
     holder = _timeout_holder(config, lit_config)
     if override or not getattr(holder, _TIMEOUT):
         setattr(holder, _TIMEOUT, seconds)
+
+
+def cancel_timers() -> None:
+    """lit's shell leaves its timeout running when it raises, and the process could not exit."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 def has_umask(shell_environment: Any) -> bool:

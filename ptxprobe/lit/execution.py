@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 from collections.abc import Set
@@ -12,7 +13,7 @@ from lit import Test, TestRunner
 from ptxprobe.errors import BadInput
 from ptxprobe.features.expression import holds, is_pattern, names_in, relevant
 from ptxprobe.features.vocabulary import check_known, stem
-from ptxprobe.lit import script, words
+from ptxprobe.lit import compat, script, words
 from ptxprobe.lit.commands import Programs
 from ptxprobe.lit.rehearsal import rehearse
 from ptxprobe.lit.shell import Shell, parse
@@ -53,6 +54,12 @@ def execute(test: Any, lit_config: Any, content: bytes, rules: Rules) -> Any:
         result, steps = _execute(test, lit_config, content, source, rules)
     except BadInput as error:
         return mistake(test, error)
+    except OSError as error:  # lit's shell lets this out when it cannot open a redirection.
+        return mistake(test, f"{error.filename}: {error.strerror}")
+    finally:
+        compat.cancel_timers()
+    if result.code is Test.FAIL and content.startswith(codecs.BOM_UTF8):
+        result.output += "note: the test starts with a byte order mark (BOM), which tools refuse\n"
     return with_facts(result, test, source.names, steps, rules.programs)
 
 

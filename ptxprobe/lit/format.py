@@ -15,7 +15,7 @@ from lit.formats.base import FileBasedTest
 from ptxprobe.errors import BadInput, PtxprobeError
 from ptxprobe.features.toolchain import INSTRUCTIONS, Toolchain
 from ptxprobe.gpu.comments import has_launches, read_plan
-from ptxprobe.inputs import TEST_LIMIT, read_file
+from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, read_file
 from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
 from ptxprobe.process.child import exit_on_sigterm
@@ -79,6 +79,8 @@ class Format(FileBasedTest):  # type: ignore[misc]
         self, suite: Any, path: tuple[str, ...], lit_config: Any, config: Any
     ) -> Iterator[Any]:
         real = [os.path.realpath(suite.getSourcePath(path[:at])) for at in range(len(path) + 1)]
+        if len(path) > FOLDER_DEPTH_LIMIT:
+            lit_config.fatal(f"{real[-1]} is more than {FOLDER_DEPTH_LIMIT} folders deep")
         if real[-1] in real[:-1]:
             lit_config.fatal(f"{suite.getSourcePath(path)} is a symlink loop; remove the link")
         yield from super().getTestsInDirectory(suite, path, lit_config, config)

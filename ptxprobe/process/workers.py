@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 _LARGEST_BATCH = 8
 _MOST_ON_WINDOWS = 61
+_PR_SET_CHILD_SUBREAPER = 36
 
 _shared: Any = None
 
@@ -34,18 +35,26 @@ def in_workers(
         return
     # Forking spares each worker the imports, and `shared` the pickling.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    _adopt_orphans()
     with ProcessPoolExecutor(jobs, context, _start, (shared,)) as pool:
         try:
             batches = [pool.submit(_do, work, batch) for batch in _batches(items, jobs)]
             for finished in as_completed(batches):
                 yield from finished.result()
         except BrokenProcessPool:
+            kill_descendants()
             raise BrokenTool("a worker was killed, perhaps for memory; try fewer --jobs") from None
         except BaseException:
-            for worker in multiprocessing.active_children():
-                kill_descendants(worker.pid)
-                worker.kill()
+            kill_descendants()
             raise
+
+
+def _adopt_orphans() -> None:
+    """Keep what a killed worker had started among our descendants, where it can be found."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def _batches(items: Sequence[Item], jobs: int) -> Iterator[Sequence[Item]]:

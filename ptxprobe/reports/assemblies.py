@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 
-from ptxprobe import documents
+from ptxprobe import atlas, documents
 from ptxprobe.lint.guards import guard_for
 from ptxprobe.reports import text
 from ptxprobe.reports.sheet import BAD, GOOD, WARNING, Cell, Row, Sheet
@@ -49,7 +49,7 @@ def as_json(results: Sequence[Assembly], settings: Settings) -> str:
     records = [
         {
             **{name: value for name, value in result._asdict().items() if name != "header"},
-            "guard": _guard(result.header, settings.arch),
+            "guard": _guard(result.header, settings.arch)[0] if result.header else None,
         }
         for result in results
     ]
@@ -59,9 +59,9 @@ def as_json(results: Sequence[Assembly], settings: Settings) -> str:
 def as_text(
     results: Sequence[Assembly], sheet: Sheet, settings: Settings, style: Style, verbose: bool
 ) -> str:
-    releases = [toolkit.version.release for toolkit in sheet.toolkits]
-    is_distinct = len(set(releases)) == len(releases)
-    names = dict(zip(sheet.versions, releases if is_distinct else sheet.versions, strict=True))
+    versions = [toolkit.version for toolkit in sheet.toolkits]
+    builds = Counter(version.release for version in versions)
+    names: dict[str, str] = {v: v.release if builds[v.release] == 1 else v for v in versions}
     lists_all = verbose or len(sheet.rows) <= _MOST_QUIET_FILES
     lines = []
     for _, group in groupby(results, lambda result: result.file):
@@ -90,14 +90,20 @@ def _file_lines(
         shown = printable(message).splitlines()[:_MOST_MESSAGE_LINES]
         lines += [f"    {spans(toolkits, among)}: {line}" for line in shown]
     lines += [f"    reproducer: {result.reproducer}" for result in results if result.reproducer]
-    if guard := _guard(results[0].header, settings.arch):
-        lines.append(style(f"    guard: {guard}", "dim"))
+    if header := results[0].header:
+        guard, command = _guard(header, settings.arch)
+        lines.append(style(f"    guard: %if {guard} %{{ ... | {command} %}}", "dim"))
     return lines
 
 
 @cache
-def _guard(header: Header | None, arch: Target | None) -> str | None:
-    return guard_for(header, arch) if header else None
+def _guard(header: Header, chosen: Target | None) -> tuple[str, str]:
+    """The guard and the command that it is for: LLVM's own, where that can take the module."""
+    arch = chosen or header.target
+    is_only_a_target = arch in atlas.targets() and all(arch not in t.sms for t in atlas.toolkits())
+    if not header.allows_compile_only or is_only_a_target:
+        return guard_for(header), "%ptxas-auto"
+    return guard_for(header, arch), f"%ptxas-verify -arch={arch}"
 
 
 def _tone(verdict: str) -> str:

@@ -102,9 +102,8 @@ def _text(subject: Subject, style: Style) -> str:
     for title, is_device in (("Devices", True), ("Compilers and checkers", False)):
         if tools := [tool for tool in subject.companions if (tool.name == "gpu") == is_device]:
             lines += ["", style(title, "bold")]
-        for tool in tools:
-            for at, (_, text) in enumerate(_companion_rows([tool])):
-                lines += labelled("" if at else tool.name, printable(text), style)
+        for label, text in _companion_rows(tools):
+            lines += labelled(label, printable(text), style)
     if ptxas.families is None:
         hint = "`--format features` lists the lit features; `--instructions` adds instructions."
         return "\n".join([*lines, "", style(hint, "dim"), ""])
@@ -135,4 +134,10 @@ def _all_minors(last: tuple[int, ...]) -> list[str]:
 
 
 def _companion_rows(tools: Sequence[ToolReport]) -> list[tuple[str, str]]:
-    return [(tool.name, text) for tool in tools for text in (*tool.facts, tool.advice) if text]
+    """A line for each device, and one for each other tool."""
+    rows = []
+    for tool in tools:
+        facts = ", ".join(filter(None, (tool.version, *tool.facts)))
+        texts = filter(None, (*(tool.facts if tool.name == "gpu" else [facts]), tool.advice))
+        rows += [("" if at else tool.name, text) for at, text in enumerate(texts)]
+    return rows

@@ -1,0 +1,223 @@
+"""Signals, killed processes, full and read-only disks, closed pipes and input past the limits."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from support import (
+    cli,
+    eventually,
+    is_gone,
+    kernel,
+    missing,
+    newest,
+    ptx_test,
+    results,
+    run,
+    script,
+    toolkit,
+    write,
+)
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and mounts")
+
+PTXPROBE = [sys.executable, "-m", "ptxprobe"]
+LIT = [sys.executable, "-c", "import lit.main; lit.main.main()"]
+VERIFY = "RUN: %ptxas-verify -arch=sm_80 -O1 < %s"
+
+
+@pytest.fixture
+def stuck(tmp_path):
+    """Starts a command whose ptxas hangs at -O1, and waits until it does."""
+    marker, scratch = tmp_path / "hanging", tmp_path / "scratch"
+    scratch.mkdir()
+    body = f'case "$*" in *-O1*) touch {marker}; sleep 600;; esac; exec "$REAL" "$@"'
+    env = {
+        **os.environ,
+        "PTXPROBE_PTXAS": str(script(tmp_path / "ptxas", body)),
+        "TMPDIR": str(scratch),
+    }
+    started = []
+
+    def start(*command):
+        process = subprocess.Popen(
+            list(map(str, command)),
+            env=env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+        assert eventually(marker.exists, 120)
+        started.extend(
+            [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+        )
+        return process
+
+    def is_clean():
+        return eventually(lambda: all(is_gone(each.pid) for each in started)) and not list(
+            scratch.iterdir()
+        )
+
+    start.is_clean = is_clean
+    start.processes = started
+    yield start
+    for each in started:
+        with contextlib.suppress(psutil.Error):
+            each.kill()
+
+
+@pytest.fixture
+def suite(tmp_path):
+    for number in range(6):
+        ptx_test(tmp_path / "suite" / f"{number}.ptx", VERIFY)
+    return tmp_path / "suite"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("command", [["test"], ["test", "--no-fast-path"], ["verify", "-X=-O1"]])
+def test_a_signal_leaves_no_process_and_no_damaged_file(stuck, suite, tmp_path, command, number):
+    output = write(tmp_path / "out" / "results.json", "earlier")
+    process = stuck(*PTXPROBE, *command, suite, "--output", output)
+    # Ctrl-C goes to the whole foreground group; SIGTERM to one process.
+    (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+    said = process.communicate(timeout=60)[0]
+    assert process.returncode == 128 + number and "Traceback" not in said
+    assert stuck.is_clean()
+    assert [file.read_text() for file in output.parent.iterdir()] == ["earlier"]
+
+
+def test_ctrl_c_under_stock_lit_leaves_no_process(stuck, suite):
+    config = """
+        import os, ptxprobe.storage
+        config.name, config.test_source_root = "mine", os.path.dirname(__file__)
+        lit_config.load_config(config, ptxprobe.storage.bundled("lit-config") / "lit.cfg.py")
+    """
+    write(suite / "lit.cfg.py", config)
+    process = stuck(*LIT, suite)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=60)[0]
+    assert stuck.is_clean()
+
+
+def test_workers_do_not_outlive_a_killed_run(stuck, suite):
+    stuck(*PTXPROBE, "test", suite).kill()
+    assert eventually(lambda: all(is_gone(each.pid) for each in stuck.processes))
+
+
+def test_a_killed_worker_is_an_error_not_a_hang(stuck, suite):
+    process = stuck(*PTXPROBE, "test", suite, "-j1")
+    [worker] = [
+        each
+        for each in stuck.processes[0].children()
+        if each.cmdline() == stuck.processes[0].cmdline()
+    ]
+    worker.kill()
+    said = process.communicate(timeout=60)[0]
+    assert process.returncode == 2 and "a worker was killed" in said and "Traceback" not in said
+    assert stuck.is_clean()
+
+
+def test_a_killed_compiler_helper_is_replaced(tmp_path):
+    killer = write(
+        tmp_path / "kill.py",
+        """
+        import psutil
+        siblings = psutil.Process().parent().children()
+        [helper] = [each for each in siblings if "ptxprobe.process.serve" in each.cmdline()]
+        helper.kill()
+        """,
+    )
+    llc = "; RUN: llc < %s -mtriple=nvptx64 -mcpu=sm_80 | %ptxas-auto\n"
+    write(tmp_path / "a.ll", f"{llc}; RUN: {sys.executable} {killer}\n")
+    write(tmp_path / "b.ll", llc)
+    status, found = results(tmp_path, "-j1")
+    assert status == 0 and len(found) == 2
+
+
+@pytest.mark.parametrize("command", ["test", "verify"])
+def test_a_ptxas_replaced_during_a_run_is_no_answer(tmp_path, command):
+    body = 'case "$*" in *-O1*) cp "$0" "$0.new"; mv "$0.new" "$0";; esac; exec "$REAL" "$@"'
+    ptx_test(tmp_path / "a.ptx", VERIFY)
+    flags = ["-X=-O1"] if command == "verify" else []
+    result = cli(command, tmp_path, "--ptxas", script(tmp_path / "ptxas", body), *flags)
+    assert result.returncode == 2 and "was replaced" in result.stderr
+
+
+def with_mounts(setup, *arguments, **options):
+    """Even root cannot write to a read-only or full mount, so these hold for any user."""
+    unshare = ["unshare", "--mount", "--map-root-user", "sh", "-ec"]
+    if not shutil.which("unshare") or run(*unshare, "mount -t tmpfs none /mnt").returncode:
+        missing("needs a private mount namespace")
+    result = run(*unshare, f'{setup}\nexec "$@"', "sh", *arguments, **options)
+    assert "Traceback" not in result.stderr + result.stdout
+    return result
+
+
+def test_a_read_only_home_suite_and_working_folder(suite, tmp_path):
+    setup = f"mount --bind {tmp_path} {tmp_path}; mount -o remount,ro,bind {tmp_path}; cd {suite}"
+    env = {"PTXPROBE_HOME": None, "XDG_CACHE_HOME": None, "HOME": tmp_path}
+    for command in (["report"], ["test", "."], ["verify", "."]):
+        assert with_mounts(setup, *PTXPROBE, *command, env=env).returncode == 0
+    for command in (["install", "12.4"], ["test", ".", "--output", "results.json"]):
+        result = with_mounts(setup, *PTXPROBE, *command, env=env)
+        assert result.returncode == 2 and len(result.stderr.splitlines()) == 1
+
+
+def test_a_full_disk(suite, tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    setup = f"mount -t tmpfs -o size=64k none {disk}; echo earlier > {disk}/results.json"
+    setup += f"\ncat /dev/zero > {disk}/filler 2> /dev/null || true"
+    full_home = {"PTXPROBE_HOME": disk}
+    assert with_mounts(setup, *PTXPROBE, "test", suite, env=full_home).returncode == 0
+    then_look = ["sh", "-c", f'"$@"; echo "status $?"; ls -A {disk}; cat {disk}/results.json', "sh"]
+    result = with_mounts(setup, *then_look, *PTXPROBE, "test", suite, "-o", disk / "results.json")
+    assert "results.json: No space left" in result.stderr
+    assert result.stdout.split() == ["status", "2", "filler", "results.json", "earlier"]
+
+
+def test_a_closed_or_full_output(suite):
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    with open("/dev/full", "w") as full:
+        for arguments in (["--format=features"], ["test", suite, "-a"]):
+            outcomes = [
+                subprocess.run(
+                    [*PTXPROBE, *arguments], stdout=sink, stderr=subprocess.PIPE, text=True
+                )
+                for sink in (write_end, full)
+            ]
+            assert [each.returncode for each in outcomes] == [141, 2]
+            assert outcomes[0].stderr == "" and len(outcomes[1].stderr.splitlines()) == 1
+
+
+def test_input_past_the_limits_is_refused_under_a_memory_cap(tmp_path):
+    for name in ("huge.ptx", "huge.json"):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(8 << 30)
+    capped = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *PTXPROBE]
+    for arguments in (
+        ["verify", "huge.ptx"],
+        ["verify", "/dev/zero"],
+        ["test", "huge.ptx"],
+        ["lint", "huge.ptx"],
+        ["run", "huge.ptx"],
+        ["diff", "huge.json", newest()],
+    ):
+        result = run(*capped, *arguments, cwd=tmp_path, timeout=60)
+        said = result.stdout + result.stderr
+        assert result.returncode in (1, 2) and "limit" in said and "Traceback" not in said, said
+
+
+def test_folders_past_the_depth_limit_are_refused(tmp_path):
+    write(tmp_path.joinpath(*"d" * 120, "a.ptx"), kernel())
+    for command in ("verify", "test"):
+        result = cli(command, tmp_path, "--ptxas", toolkit("12.4"))
+        assert result.returncode == 2 and "folders deep" in result.stderr
