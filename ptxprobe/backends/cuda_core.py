@@ -51,7 +51,7 @@ def _compile(core: Any, library: str, program: Program) -> Outcome:
         finally:
             compiler.close()
     except Exception as error:  # cuda.core's errors have no common base.
-        said = "\n".join([str(error), *getattr(error, "__notes__", ())])
+        said = "\n".join([str(error), *getattr(error, "__notes__", ())]).replace("\0", "")
         return Outcome(1, stderr=f"nvvm: error: {said.rstrip()}\n".encode(errors="replace"))
     if target == "ptx":
         code = code.rstrip(b"\0")

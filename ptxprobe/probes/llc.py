@@ -34,9 +34,12 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
 
 @functools.cache
 def built_in() -> ToolReport:
-    if stamps := _llvmlite_stamps():
+    if not (stamps := _llvmlite_stamps()):
+        return ToolReport("llc", advice=f"llvmlite is not installed; {_ADVICE}")
+    try:
         return programs.remembered(cache.key("llc", *stamps), _ask_llvmlite)
-    return ToolReport("llc", advice=f"llvmlite is not installed; {_ADVICE}")
+    except NotFound as error:
+        return ToolReport("llc", advice=str(error))
 
 
 @functools.cache
@@ -58,7 +61,6 @@ def library_options() -> Mapping[str, bool]:
 
 
 def _llvmlite_stamps() -> list[str]:
-    """pip and conda replace files, which changes their folder too."""
     package = programs.package_folder("llvmlite")
     if not package or not os.path.isdir(binding := os.path.join(package, "binding")):
         return []
@@ -74,7 +76,7 @@ def _ask_llvmlite() -> ToolReport:
     report = _report(programs.answered(BUILT_IN, answer, "llc").text, ["llvmlite"])
     if not report:
         reason = answer.text.strip().rpartition("\n")[2]
-        raise BrokenTool(f"llvmlite cannot generate PTX: {reason}\nTo mend it, {_ADVICE}.")
+        raise NotFound(f"this llvmlite cannot generate PTX ({reason}); {_ADVICE}")
     return replace(report, facts=("from llvmlite", *report.facts))
 
 
