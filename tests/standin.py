@@ -54,6 +54,14 @@ class StandIn:
             **{f"STANDIN_{name.upper()}": value for name, value in settings.items()},
         }
 
+    def apply(self, monkeypatch):
+        """Give `env` to this process, and so to its helpers."""
+        for name, value in self.env.items():
+            if value is None:
+                monkeypatch.delenv(name, raising=False)
+            else:
+                monkeypatch.setenv(name, str(value))
+
     def _events(self, event):
         rows = map(str.split, self._log.read_text().splitlines())
         return [(int(pid), int(detail)) for name, pid, detail in rows if name == event]

@@ -20,6 +20,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import sys
 
 from ptxprobe.cli import options
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ptx", metavar="FILE", help="where the PTX is, or - for stdin")
     parser.add_argument("--data", metavar="DIR", help="where @file.npy starts; default: by FILE")
     parser.add_argument(
-        "--flag", action="append", default=[], help="an option for ptxas, as in --flag=-O1"
+        "-X", "--flags", action="extend", type=shlex.split, default=[], help="for ptxas: -X=-O1"
     )
     parser.add_argument(
         "--check-only", action="store_true", help="only check the comments against the kernels"
@@ -58,10 +59,10 @@ def run(arguments: argparse.Namespace) -> int:
     ptx = text if arguments.ptx in (None, arguments.file) else _read(arguments.ptx, MODULE_LIMIT)
     ptxas = result = None
     if arguments.check_only:
-        check_module(ptx, plan, arguments.flag)
+        check_module(ptx, plan, arguments.flags)
     else:
         ptxas = options.one_ptxas(arguments)
-        result = run_module(ptxas, ptx, plan, flags=arguments.flag, timeout=arguments.timeout)
+        result = run_module(ptxas, ptx, plan, flags=arguments.flags, timeout=arguments.timeout)
     if arguments.format == "json":
         sys.stdout.write(launches.as_json(plan, ptxas, result))
     else:

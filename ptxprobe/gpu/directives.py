@@ -19,7 +19,7 @@ _OPENINGS = {
     "TEXTURE": r"\w+\s*=\s*\w+\s+dims",
     "SURFACE": r"\w+\s*=\s*\w+\s+dims",
     "LAUNCH": r"[\w$%.]+\s*<<<",
-    "EXPECT": r"\w+\s*(?:\[[^]]*\]\s*)?=\s*(?:[-+.0-9_@]|fill\b|iota\b|nan\b|inf\b)",
+    "EXPECT": r"\w+\s*(?:\[[^]]{0,99}\]\s*)?=\s*(?:[-+.0-9_@]|fill\b|iota\b|nan\b|inf\b)",
     "EXPECT-ERROR": r"CUDA_ERROR",
 }
 _ANY_OPENING = "|".join(dict.fromkeys(_OPENINGS.values()))
@@ -61,7 +61,8 @@ def directives(text: str, name: str) -> Iterator[Directive]:
 
 def scan(text: str) -> Iterator[Directive]:
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if found := _directive_in(line, number):
+        # With single spaces, no pattern can take quadratic time over a run of them.
+        if found := _directive_in(" ".join(line.split()), number):
             yield found
 
 

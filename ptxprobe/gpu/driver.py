@@ -11,6 +11,8 @@ import ctypes
 import itertools
 import math
 import operator
+import os
+import struct
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
@@ -21,7 +23,7 @@ from cuda.pathfinder import DynamicLibNotFoundError
 from ptxprobe.gpu.elements import Element
 from ptxprobe.gpu.plan import TENSOR_MAP_SIZE, Launch, View, ViewKind
 from ptxprobe.gpu.results import DriverError
-from ptxprobe.probes.devices import Device, Inventory, why_no_device
+from ptxprobe.probes.devices import Device, Inventory
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version
 
@@ -29,6 +31,12 @@ _LARGEST_INT = (1 << 31) - 1
 _ARRAY_FORMATS = {"f16": "HALF", "f32": "FLOAT"}
 _MAP_TYPES = {"i8": "UINT8", "i16": "UINT16"}
 _MAP_KINDS = {"i": "INT", "u": "UINT", "f": "FLOAT", "b": "BFLOAT"}
+_ENCODE_TILED = ctypes.CFUNCTYPE(
+    ctypes.c_int,
+    *(ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p),
+    *[ctypes.c_char_p] * 4,
+    *[ctypes.c_int] * 4,
+)
 
 
 def _call(function: Callable[..., Any], *arguments: object) -> Any:
@@ -46,9 +54,17 @@ def inventory() -> Inventory:
     except DynamicLibNotFoundError:
         return Inventory(advice="the CUDA driver's library cannot be loaded; reinstall the driver")
     except DriverError as error:
-        return Inventory(advice=why_no_device(error.name))
+        return Inventory(advice=_why_no_device(error.name))
     devices = tuple(map(_device, range(_call(cu.cuDeviceGetCount))))
-    return Inventory(devices, version, "" if devices else why_no_device("CUDA_ERROR_NO_DEVICE"))
+    return Inventory(devices, version, "" if devices else _why_no_device("CUDA_ERROR_NO_DEVICE"))
+
+
+def _why_no_device(error: str) -> str:
+    if error != "CUDA_ERROR_NO_DEVICE":
+        return f"the CUDA driver cannot start ({error}); check it with nvidia-smi"
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    hidden = "" if visible is None else f" with CUDA_VISIBLE_DEVICES={visible!r}"
+    return f"the CUDA driver sees no GPU{hidden}; `nvidia-smi -L` lists the machine's"
 
 
 def _device(ordinal: int) -> Device:
@@ -131,24 +147,21 @@ def read(address: int, size: int) -> bytearray:
 
 
 def tensor_map(view: View, element: Element, address: int) -> bytes:
+    """Through ctypes: the driver asks for a map aligned to 64 bytes, and the bindings' is not."""
+    encode = _ENCODE_TILED(int(_call(cu.cuGetProcAddress, b"cuTensorMapEncodeTiled", 12000, 0)))
     name = _MAP_TYPES.get(element.name, f"{_MAP_KINDS[element.name[0]]}{8 * element.size}")
-    # One stride more than the driver reads, so that a single dimension does not pass NULL.
-    strides = (element.size * count for count in itertools.accumulate(view.dims, operator.mul))
-    encoded = _call(
-        cu.cuTensorMapEncodeTiled,
-        getattr(cu.CUtensorMapDataType, f"CU_TENSOR_MAP_DATA_TYPE_{name}"),
-        len(view.dims),
-        address,
-        list(map(cu.cuuint64_t, view.dims)),
-        list(map(cu.cuuint64_t, strides)),
-        list(map(cu.cuuint32_t, view.box)),
-        [cu.cuuint32_t(1) for _ in view.dims],
-        cu.CUtensorMapInterleave.CU_TENSOR_MAP_INTERLEAVE_NONE,
-        cu.CUtensorMapSwizzle.CU_TENSOR_MAP_SWIZZLE_NONE,
-        cu.CUtensorMapL2promotion.CU_TENSOR_MAP_L2_PROMOTION_NONE,
-        cu.CUtensorMapFloatOOBfill.CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE,
-    )
-    return ctypes.string_at(encoded.getPtr(), TENSOR_MAP_SIZE)
+    kind = getattr(cu.CUtensorMapDataType, f"CU_TENSOR_MAP_DATA_TYPE_{name}")
+    rank = len(view.dims)
+    # One stride more than the driver reads, so that a single dimension has some.
+    strides = [element.size * count for count in itertools.accumulate(view.dims, operator.mul)]
+    wide = (struct.pack(f"{rank}Q", *numbers) for numbers in (view.dims, strides))
+    narrow = (struct.pack(f"{rank}I", *numbers) for numbers in (view.box, [1] * rank))
+    room = ctypes.create_string_buffer(2 * TENSOR_MAP_SIZE)
+    aligned = ctypes.addressof(room) + -ctypes.addressof(room) % TENSOR_MAP_SIZE
+    # The zeros: no interleaving, swizzling, L2 promotion or NaN fill.
+    if status := encode(aligned, kind.value, rank, address, *wide, *narrow, 0, 0, 0, 0):
+        raise DriverError("cuTensorMapEncodeTiled", cu.CUresult(status).name)
+    return ctypes.string_at(aligned, TENSOR_MAP_SIZE)
 
 
 def run_kernel(kernel: Any, launch: Launch, arguments: Sequence[bytes]) -> None:

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from ptxprobe.errors import PtxprobeError
 from ptxprobe.gpu.plan import Plan
 from ptxprobe.gpu.results import Execution, Step, Verdict
-from ptxprobe.probes.devices import Device, broken_driver
+from ptxprobe.probes.devices import Device, Inventory
+from ptxprobe.probes.driver import broken_driver, list_devices
 from ptxprobe.process.helper import Helper
 from ptxprobe.process.run import probe_timeout
 
@@ -69,8 +70,13 @@ class Pool:
     """For any number of threads. A device runs one plan at a time."""
 
     def __init__(self) -> None:
-        self._workers: dict[Device, _Worker] = {}
+        """The process that lists the devices stays, to serve the first of them."""
+        first = _Worker()
+        self.inventory: Inventory = list_devices(first.helper)
+        self._workers = dict.fromkeys(self.inventory.devices[:1], first)
         self._lock = threading.Lock()
+        if not self._workers:
+            first.helper.stop()
 
     def warm_up(self, device: Device) -> None:
         """A failure here is left for the first launch to meet and report."""

@@ -8,70 +8,71 @@ from __future__ import annotations
 
 import os
 import threading
+from concurrent.futures import Future
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ptxprobe.errors import NotFound
 from ptxprobe.gpu.plan import Plan
 from ptxprobe.gpu.pool import Pool
 from ptxprobe.gpu.results import Execution
-from ptxprobe.probes import devices
+from ptxprobe.probes import driver
 from ptxprobe.probes.devices import Device, Inventory
 from ptxprobe.process import service
-
-CHANNEL_VARIABLE = "PTXPROBE_GPU_CHANNEL"
-
-_own_pools: dict[object, Pool] = {}
-
-
-class Gpus(NamedTuple):
-    """The visible devices, and the way to them."""
-
-    inventory: Inventory
-    channel: str | None
-
-    def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
-        if self.channel is None:
-            pool = _own_pools.setdefault(devices.visibility(), Pool())
-            return pool.execute(device, cubin, plan, timeout)
-        execution: Execution = service.call(self.channel, "execute", device, cubin, plan, timeout)
-        return execution
 
 
 def start() -> None:
     """Share one resident with all that this process starts, until this process ends.
 
-    It leaves no thread and no driver state here, so the caller may fork. The context is made in
-    the background.
+    It waits for no driver and leaves no thread here, so the caller may fork. Called before the GPU
+    is probed, it saves that probe a start of the driver.
     """
-    if not service.is_open(os.environ.get(CHANNEL_VARIABLE, "")):
-        os.environ[CHANNEL_VARIABLE] = service.start(Resident, devices.inventory())
+    if not service.is_open(os.environ.get(driver.CHANNEL_VARIABLE, "")):
+        os.environ[driver.CHANNEL_VARIABLE] = service.start(Resident)
 
 
-def gpus() -> Gpus:
-    """Through the resident, unless this process is to see other devices than that one does."""
+def pool() -> Pool | SharedPool:
     if os.environ.get("PTXPROBE_GPU") == "none":
         raise NotFound("the GPU is switched off by PTXPROBE_GPU=none")
-    if channel := os.environ.get(CHANNEL_VARIABLE):
-        visibility, inventory = _greeting(channel)
-        if visibility == devices.visibility():
-            return Gpus(inventory, channel)
-    return Gpus(devices.inventory(), None)
+    channel = driver.shared_channel()
+    return SharedPool(channel, driver.inventory()) if channel else _own_pool(driver.settings())
 
 
 @cache
-def _greeting(channel: str) -> Any:
-    return service.call(channel, "greet")
+def _own_pool(_settings: object) -> Pool:
+    return Pool()
 
 
-class Resident(Pool):
+class SharedPool(NamedTuple):
+    """The resident's pool, seen from another process."""
+
+    channel: str
+    inventory: Inventory
+
+    def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
+        execution: Execution = service.call(self.channel, "execute", device, cubin, plan, timeout)
+        return execution
+
+
+class Resident:
     """Lives in the service's process, which never loads the driver itself."""
 
-    def __init__(self, inventory: Inventory) -> None:
-        super().__init__()
-        self._inventory = inventory
-        for device in inventory.devices[:1]:
-            threading.Thread(target=self.warm_up, args=(device,), daemon=True).start()
+    def __init__(self) -> None:
+        self._pool: Future[Pool] = Future()
+        threading.Thread(target=self._warm_up, daemon=True).start()
 
     def greet(self) -> tuple[object, Inventory]:
-        return devices.visibility(), self._inventory
+        return driver.visibility(), self._pool.result().inventory
+
+    def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
+        return self._pool.result().execute(device, cubin, plan, timeout)
+
+    def _warm_up(self) -> None:
+        try:
+            ready = Pool()
+        except Exception as error:  # Each caller gets it, where it would otherwise wait for ever.
+            self._pool.set_exception(error)
+            return
+        self._pool.set_result(ready)
+        for device in ready.inventory.devices[:1]:
+            ready.warm_up(device)

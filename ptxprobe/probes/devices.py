@@ -1,16 +1,11 @@
-"""Ask the driver for its devices, in a helper: a process that has called cuInit cannot fork."""
+"""Devices, and what a ptxas can build for them."""
 
 from __future__ import annotations
 
-import importlib.util
-import os
 from collections.abc import Collection
-from functools import cache
 from typing import NamedTuple
 
-from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes.gpu import NO_DRIVER, has_driver
-from ptxprobe.values.outcome import Outcome
+from ptxprobe.errors import NotFound
 from ptxprobe.values.report import Report, ToolReport
 from ptxprobe.values.target import RENAMED, Target, goes_to
 from ptxprobe.values.version import Version
@@ -41,51 +36,6 @@ class Inventory(NamedTuple):
     """Why there are no devices."""
 
 
-def inventory() -> Inventory:
-    """The driver is asked once, however many toolkits are probed."""
-    return _ask(os.environ.get("LD_LIBRARY_PATH"), *visibility())
-
-
-def visibility() -> tuple[str | None, ...]:
-    """The settings that decide which devices the driver shows."""
-    return tuple(map(os.environ.get, ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")))
-
-
-@cache
-def _ask(*_environment: str | None) -> Inventory:
-    from ptxprobe.process.helper import Helper
-    from ptxprobe.process.run import probe_timeout
-
-    if not has_driver():
-        return Inventory(advice=NO_DRIVER)
-    # In this order, since looking inside a package that is absent raises.
-    if not all(map(importlib.util.find_spec, ("numpy", "cuda", "cuda.bindings"))):
-        return Inventory(
-            advice="launches need cuda-bindings and numpy; run `pip install '.[cuda]'` in a clone"
-        )
-    reply = Helper(max_calls=1).call("ptxprobe.gpu.driver:inventory", timeout=probe_timeout())
-    if not reply.outcome.ok:
-        raise broken_driver(reply.outcome, "listing devices")
-    found: Inventory = reply.value
-    return found
-
-
-def broken_driver(outcome: Outcome, activity: str) -> BrokenTool:
-    said = outcome.text.strip().rpartition("\n")[2][:200]
-    return BrokenTool(
-        f"the CUDA driver {outcome.ending} while {activity}{said and ': '}{said}\n"
-        "Check it with nvidia-smi, or go without a GPU by setting PTXPROBE_GPU=none."
-    )
-
-
-def why_no_device(error: str) -> str:
-    if error != "CUDA_ERROR_NO_DEVICE":
-        return f"the CUDA driver cannot start ({error}); check it with nvidia-smi"
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    hidden = "" if visible is None else f" with CUDA_VISIBLE_DEVICES={visible!r}"
-    return f"the CUDA driver sees no GPU{hidden}; `nvidia-smi -L` lists the machine's"
-
-
 def placement(found: Inventory, ptxas: Report, target: Target) -> tuple[Device, Target]:
     """The first device that can run `.target target`, and the `-arch` closest to that device."""
     for device in found.devices:
@@ -101,7 +51,7 @@ def placement(found: Inventory, ptxas: Report, target: Target) -> tuple[Device, 
 
 def loadable_arches(found: Inventory, device: Device, ptxas: Report) -> list[Target]:
     """Each `-arch` of this ptxas whose cubin loads on the device."""
-    if found.driver and ptxas.version.parts[0] > found.driver.parts[0]:
+    if _is_driver_older(found, ptxas):
         return []
     return [arch for arch in ptxas.sms if _loads(arch.current_name, device.sm.current_name)]
 
@@ -133,6 +83,11 @@ def describe(found: Inventory, ptxas: Report | None) -> ToolReport:
     return ToolReport("gpu", names, found.driver or "", facts=tuple(facts), advice=advice)
 
 
+def _is_driver_older(found: Inventory, ptxas: Report) -> bool:
+    """A driver loads the cubins of every release of its major version, and of earlier ones."""
+    return found.driver is not None and found.driver.parts[0] < ptxas.version.parts[0]
+
+
 def _loads(arch: Target, chip: Target) -> bool:
     if arch.number == chip.number:
         return True
@@ -142,7 +97,7 @@ def _loads(arch: Target, chip: Target) -> bool:
 
 
 def _why_unusable(found: Inventory, ptxas: Report) -> str:
-    if found.driver and ptxas.version.parts[0] > found.driver.parts[0]:
+    if found.driver and _is_driver_older(found, ptxas):
         return (
             f"the driver is for CUDA {found.driver} and cannot load cubins of ptxas "
             f"{ptxas.version}; upgrade it, or choose --ptxas {found.driver.parts[0]}"

@@ -29,7 +29,8 @@ def probe(ptxas: Report | None, choice: str | None = None) -> ToolReport:
         )
     if not has_driver():
         return ToolReport("gpu", advice=NO_DRIVER)
-    from ptxprobe.probes.devices import describe, inventory
+    from ptxprobe.probes.devices import describe
+    from ptxprobe.probes.driver import inventory
 
     return describe(inventory(), ptxas)
 

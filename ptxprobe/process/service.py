@@ -36,8 +36,8 @@ _SECONDS_TO_END = 5
 _owned: dict[str, Child] = {}
 
 
-def start(make: Callable[..., object], *arguments: object) -> str:
-    """Serve `make(*arguments)`, and return the channel."""
+def start(make: Callable[[], object]) -> str:
+    """Serve `make()`, and return the channel."""
     path = os.pathsep.join([str(storage.PACKAGE.parent), *filter(None, sys.path)])
     with anonymous_file() as stderr:
         child = Child(
@@ -52,7 +52,7 @@ def start(make: Callable[..., object], *arguments: object) -> str:
         deadline = time.monotonic() + probe_timeout()
         try:
             with child.watched(deadline, [stderr], DIAGNOSTICS_LIMIT), child.popen.stdout:
-                pickle.dump((make, arguments), child.popen.stdin)
+                pickle.dump(make, child.popen.stdin)
                 child.popen.stdin.flush()
                 channel: str = pickle.load(child.popen.stdout)
         except (OSError, EOFError):
@@ -113,14 +113,14 @@ def _address(channel: str) -> str:
 
 
 def _serve() -> None:
-    make, arguments = pickle.load(sys.stdin.buffer)
+    make = pickle.load(sys.stdin.buffer)
     is_short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_PARENT
     parent = None if is_short or sys.platform == "win32" else "/tmp"
     with tempfile.TemporaryDirectory(prefix="ptxprobe-", dir=parent) as channel:
         key = os.urandom(32)
         Path(channel, _KEY).write_bytes(key)
         with Listener(_address(channel), backlog=_BACKLOG) as listener:
-            _in_background(_accept, listener, key, make(*arguments))
+            _in_background(_accept, listener, key, make())
             pickle.dump(channel, sys.stdout.buffer)
             sys.stdout.flush()
             sys.stdin.buffer.read()

@@ -91,13 +91,13 @@ def run_module(
     from ptxprobe.gpu import resident
 
     header = check_module(ptx, plan, flags)
-    gpus = resident.gpus()
-    device, arch = placement(gpus.inventory, ptxas, header.target)
+    pool = resident.pool()
+    device, arch = placement(pool.inventory, ptxas, header.target)
 
     def attempt(options: Sequence[str]) -> RunResult:
         assembly, cubin = _assemble(ptxas, ptx, (f"-arch={arch}", *options), assembly_timeout)
         if assembly.ok:
-            return RunResult(device, arch, assembly, gpus.execute(device, cubin, plan, timeout))
+            return RunResult(device, arch, assembly, pool.execute(device, cubin, plan, timeout))
         verdict = Verdict.CRASH if assembly.crashed else Verdict.INVALID
         message = f"{plan.name}: ptxas {ptxas.version} {assembly.ending} for {arch}"
         execution = Execution(Verdict.TIMEOUT if assembly.timed_out else verdict, message)
@@ -147,7 +147,7 @@ def _blame_optimiser(
         comments = "".join(f"// {comment}\n" for comment in plan.comments)
         ptx = ptx.rstrip(b"\0") + f"\n{comments}".encode("ascii", "backslashreplace")
     replay = ["ptxprobe", "run", MODULE, "--ptxas", ptxas.path, "--data", plan.data_dir]
-    replay += [f"--flag={flag}" for flag in flags]
+    replay += [f"--flags={shlex.join(flags)}"] if flags else []
     note = f"On {result.device}:\n{result.execution.message}\n{finding}\nLaunch it again with:\n"
     command = (ptxas.path, f"-arch={result.arch}", *flags, "-o", "module.cubin", MODULE)
     folder = keep_reproducer(ptx, command, note + shlex.join(replay))

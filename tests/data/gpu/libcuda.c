@@ -185,7 +185,11 @@ static CUresult SurfObjectCreate(CUarray **object, CUDA_RESOURCE_DESC *resource)
 
 static CUresult TensorMapEncodeTiled(
     struct map *map, CUtensorMapDataType type, cuuint32_t rank, char *base, const cuuint64_t *dims,
-    const cuuint64_t *strides, const cuuint32_t *box, const cuuint32_t *steps) {
+    const cuuint64_t *strides, const cuuint32_t *box, const cuuint32_t *steps,
+    CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+    CUtensorMapFloatOOBfill fill) {
+    REQUIRE(interleave == CU_TENSOR_MAP_INTERLEAVE_NONE && swizzle == CU_TENSOR_MAP_SWIZZLE_NONE, INVALID_VALUE);
+    REQUIRE(fill == CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, INVALID_VALUE);
     REQUIRE(sms[current] >= 90, NOT_SUPPORTED);
     REQUIRE((uintptr_t)base % 16 == 0 && strides && steps[rank - 1] == 1, INVALID_VALUE);
     REQUIRE(rank == 1 || strides[0] % 16 == 0, INVALID_VALUE);
@@ -249,11 +253,13 @@ static CUresult LaunchKernelEx(const CUlaunchConfig *config, CUfunction function
 CUresult cuGetProcAddress(const char *symbol, void **found, int version, cuuint64_t flags,
                           CUdriverProcAddressQueryResult *status) {
     *found = NULL;
+    AS(GetProcAddress, cuGetProcAddress)
     HAVE(Init) HAVE(DriverGetVersion) HAVE(DeviceGetCount) HAVE(DeviceGet) HAVE(DeviceGetName)
     HAVE(DeviceGetAttribute) HAVE(DevicePrimaryCtxRetain) HAVE(CtxSetCurrent) HAVE(CtxSynchronize)
     HAVE(ModuleLoadData) HAVE(ModuleGetFunction) HAVE(FuncSetAttribute) HAVE(LaunchKernelEx)
     HAVE(MemAlloc) HAVE(Array3DCreate) HAVE(Memcpy2D) HAVE(TexObjectCreate) HAVE(SurfObjectCreate)
     HAVE(TensorMapEncodeTiled) AS(MemcpyHtoD, Copy) AS(MemcpyDtoH, Copy) AS(MemFree, Free)
     AS(ModuleUnload, Free) AS(ArrayDestroy, Free) AS(TexObjectDestroy, Free) AS(SurfObjectDestroy, Free)
+    if (status) *status = *found ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
     return CUDA_SUCCESS;
 }
