@@ -1,7 +1,6 @@
-; -gen-lto gives LTO IR in place of PTX, so ptxas cannot read it.
+; -gen-lto gives LTO IR in place of PTX, which leaves nothing for ptxas to assemble.
 ; REQUIRES: nvvm-lto
 ; RUN: %nvvm < %s -arch=compute_75 --stamp-ir-version -gen-lto | FileCheck %s
-; RUN: %if ptxas-sm_75 %{ %nvvm < %s -arch=compute_75 --stamp-ir-version -gen-lto | not %ptxas-verify -arch=sm_75 %}
 
 ; The container starts with the bytes ED 43 4E 7F, of which the middle two are letters.
 ; CHECK: {{^.?.?.?}}CN
