@@ -83,10 +83,11 @@ def assemble(source: Source, ptxas: Report, settings: Settings) -> Assembly:
     assert arch
 
     options = options_for(header, arch, settings.flags, whole_program=settings.whole_program)
-    operand = "-" if source.content is not None else _operand(source.name)
-    call = Call((*options, operand), source.content or b"", timeout=settings.timeout)
-    outcome = run_ptxas(ptxas, call)
-    verdict, message = _judge(outcome, header, ptxas)
+    # On Windows, ptxas opens and prints file names in the ANSI code page, which garbles them.
+    is_piped = source.content is not None or (os.name == "nt" and not source.name.isascii())
+    operand, stdin = ("-", module) if is_piped else (_operand(source.name), b"")
+    outcome = run_ptxas(ptxas, Call((*options, operand), stdin, timeout=settings.timeout))
+    verdict, message = _judge(outcome, source.name, header, ptxas)
     if outcome.ok and arch != header.target and not settings.arch:
         notice = f"{header.target} is not an -arch of this toolkit; assembled for {arch}"
         message = f"{notice}\n{message}".strip()
@@ -122,9 +123,9 @@ def _comes_later(target: Target, ptxas: Report) -> bool:
     return first.release > ptxas.version.release
 
 
-def _judge(outcome: Outcome, header: Header, ptxas: Report) -> tuple[str, str]:
+def _judge(outcome: Outcome, name: str, header: Header, ptxas: Report) -> tuple[str, str]:
     text = _NOISE.sub("", outcome.text[:_LONGEST_MESSAGE]).strip()
-    text = _STDIN_COPY.sub(STDIN, text)
+    text = _STDIN_COPY.sub(lambda _: name, text)
     if outcome.ok:
         return "warning" if _WARNING.search(text) else "ok", text
     if not outcome.rejected:

@@ -55,6 +55,13 @@ CASES = {
         "%ptxas --version > %t",
         "FileCheck %s --input-file %t",
     ],
+    "rewritten-by-ptxas": [
+        "FAIL",
+        f"{LLC} > %t",
+        "FileCheck %s --input-file %t",
+        f"{LLC} | {VERIFY} -o %t",
+        "FileCheck %s --input-file %t",
+    ],
     "written-again": ["PASS", f"{LLC} -o %t", "rm %t", f"{LLC} -o %t", f"{VERIFY} < %t"],
     "cd": ["PASS", "cd %S/Inputs", f"not {VERIFY} < bad.ptx"],
     "and-or": ["PASS", f"{VERIFY} < %s || {LLC} | {VERIFY}"],

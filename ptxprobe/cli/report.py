@@ -12,11 +12,13 @@ from __future__ import annotations
 
 import argparse
 import sys
+from functools import partial
 
 from ptxprobe.cli import options
 from ptxprobe.errors import PtxprobeError
 from ptxprobe.probes.companions import COMPANIONS, probe_companion
 from ptxprobe.probes.selection import deepen, select
+from ptxprobe.process.threads import in_parallel
 from ptxprobe.reports.features import FORMATS, Subject
 from ptxprobe.reports.style import style_for
 from ptxprobe.values.report import Report, ToolReport
@@ -42,7 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
     subjects = [
         Subject(
             deepen(ptxas, instructions=instructions, lowest_isas=arguments.lowest_isa),
-            [] if is_snippet else [_companion(name, ptxas, choices) for name in COMPANIONS],
+            []
+            if is_snippet
+            else list(in_parallel(partial(_companion, ptxas, choices), COMPANIONS)),
             arguments.family,
             arguments.sm,
         )
@@ -52,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _companion(name: str, ptxas: Report, choices: dict[str, str]) -> ToolReport:
+def _companion(ptxas: Report, choices: dict[str, str], name: str) -> ToolReport:
     """A broken tool that nobody asked for is one line of the report, not the end of it."""
     try:
         return probe_companion(name, ptxas, choices.get(name))

@@ -91,10 +91,10 @@ def run(arguments: argparse.Namespace) -> int:
     )
     paths = [_resolve(path) for path in arguments.paths] or [str(storage.bundled("test-suites"))]
     finished = run_matrix(paths, toolkits, settings, lambda *run: _narrate(arguments, *run))
-    again = [f"./{path}" if path.startswith("-") else path for path in arguments.paths]
-    again += [f"-D{name}={value}" for name, value in params.items()]
+    given = tuple(f"./{path}" if path.startswith("-") else path for path in arguments.paths)
+    again = [f"-D{name}={value}" for name, value in params.items()]
     again += [f"--timeout={arguments.timeout}"] if arguments.timeout is not None else []
-    return conclude.conclude(arguments, finished._replace(command=tuple(again)))
+    return conclude.conclude(arguments, finished._replace(paths=given, options=tuple(again)))
 
 
 def _lit_variable(option: str) -> str | None:

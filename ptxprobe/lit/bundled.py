@@ -20,6 +20,7 @@ from ptxprobe.lit.execution import Rules, facts_of
 from ptxprobe.lit.tally import Tally, total
 from ptxprobe.probes.companions import COMPANIONS
 from ptxprobe.probes.gpu import possible_features
+from ptxprobe.process.run import temporary_root
 
 # `ptxprobe test` sets this parameter, and prints a summary of its own.
 MATRIX_PARAMETER = "ptxprobe-matrix"
@@ -57,7 +58,7 @@ def adopt(config: Any, lit_config: Any) -> None:
     compat.set_timeout(config, lit_config, _DEFAULT_TIMEOUT, override=False)
 
     # Never the suite's own folder, which may be inside an installed wheel.
-    work = params.get("work-dir") or tempfile.mkdtemp(prefix="ptxprobe-")
+    work = params.get("work-dir") or tempfile.mkdtemp(prefix="ptxprobe-", dir=temporary_root())
     config.test_exec_root = os.path.join(os.path.abspath(work), config.name)
     os.makedirs(config.test_exec_root, exist_ok=True)
     if MATRIX_PARAMETER not in params:

@@ -11,6 +11,7 @@ import re
 import time
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,9 @@ from ptxprobe.values.outcome import Outcome
 _STDIN, _STDOUT, _STDERR, _MERGE = ("<",), (">",), (">", 2), (">&", 2)
 _NOWHERE = ("/dev/null", os.devnull)
 _NEVER_REMEMBERED = ("ptxas", "assemble", "launch", "crash")
-_MAY_NAME_AN_OUTPUT = re.compile(r"--?(o.|M|[\w-]*(output|file|dir|dump|temps|trace)\b(?!type))")
+_MAY_NAME_AN_OUTPUT = re.compile(
+    r"--?(o.|M|[\w-]*(output|file|dir|dump|temps|time|trace)\b(?!type))"
+)
 
 
 class Declined(Exception):
@@ -136,7 +139,8 @@ class Runner:
     def _answer(self, invocation: Invocation, call: Call) -> Outcome:
         output = _output_of(call.arguments)
         if invocation.tool in _NEVER_REMEMBERED:
-            if invocation.tool == "crash" or output not in (None, *_NOWHERE):
+            writes = output not in (None, *_NOWHERE) or _names_other_outputs(invocation)
+            if writes or invocation.tool == "crash":
                 self.note_unknown_effects()
             return _execute(invocation, call)
         key = (self._history, invocation.tool, call.arguments, call.stdin, call.cwd)
@@ -179,7 +183,13 @@ def _find(program: str, path: str) -> str:
 
 
 def _output_of(arguments: tuple[str, ...]) -> str | None:
-    return arguments[arguments.index("-o") + 1] if "-o" in arguments[:-1] else None
+    """The last `-o` wins, as after `%ptxas-verify`, which has one already."""
+    outputs = [value for option, value in pairwise(arguments) if option == "-o"]
+    return outputs[-1] if outputs else None
+
+
+def _names_other_outputs(invocation: Invocation) -> bool:
+    return any(map(_MAY_NAME_AN_OUTPUT.match, invocation.arguments))
 
 
 def _has_known_effects(invocation: Invocation, output: str | None, outcome: Outcome) -> bool:
@@ -187,5 +197,4 @@ def _has_known_effects(invocation: Invocation, output: str | None, outcome: Outc
     program = invocation.arguments[0] if invocation.tool == NATIVE else invocation.tool
     if "filecheck" in os.path.basename(program).lower():
         return True
-    names_other_outputs = any(map(_MAY_NAME_AN_OUTPUT.match, invocation.arguments))
-    return bool(output or outcome.stdout) and not names_other_outputs
+    return bool(output or outcome.stdout) and not _names_other_outputs(invocation)

@@ -44,7 +44,8 @@ def merge(parts: list[tuple[str, Run]]) -> Run:
         tuple(toolkits[version] for version in sorted(toolkits)),
         tuple(results[key] for key in sorted(results)),
         selection,
-        max((run.command for _, run in parts), key=len),
+        max(run.paths for _, run in parts),  # Only a part with a failure has saved these.
+        max(run.options for _, run in parts),
     )
 
 

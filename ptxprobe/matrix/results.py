@@ -67,10 +67,11 @@ class Selection(NamedTuple):
         return matches(self.filter) and not (self.filter_out and matches(self.filter_out))
 
     def covers(self, test: str) -> bool:
-        is_in_scope = any(
-            not scope or f"{test}/".startswith((f"{scope}/", f"{scope}@")) for scope in self.scopes
-        )
-        return is_in_scope and self.passes_filters(test)
+        return any(is_within(test, scope) for scope in self.scopes) and self.passes_filters(test)
+
+
+def is_within(test: str, scope: str) -> bool:
+    return not scope or f"{test}/".startswith((f"{scope}/", f"{scope}@"))
 
 
 class Run(NamedTuple):
@@ -78,8 +79,10 @@ class Run(NamedTuple):
     results: tuple[Result, ...]
     """In order of test, then toolkit."""
     selection: Selection = Selection()
-    command: tuple[str, ...] = ()
-    """The paths and options of `ptxprobe test` that a rerun needs."""
+    paths: tuple[str, ...] = ()
+    """As given to `ptxprobe test`: one for each scope, or none for the bundled suites."""
+    options: tuple[str, ...] = ()
+    """Those that a rerun needs."""
 
 
 def to_json(run: Run, *, stable: bool) -> dict[str, Any]:
@@ -88,7 +91,7 @@ def to_json(run: Run, *, stable: bool) -> dict[str, Any]:
     return {
         "toolkits": [_toolkit_to_json(toolkit, stable) for toolkit in run.toolkits],
         "selection": run.selection._asdict(),
-        **({"command": run.command} if failed or not stable else {}),
+        **({"paths": run.paths, "options": run.options} if failed or not stable else {}),
         "results": [_result_to_json(result, stable) for result in run.results],
     }
 
@@ -141,7 +144,8 @@ def _from_json(data: Mapping[str, Any]) -> Run:
     shard = (int(number), int(count)) if count else None
     filters = [str(chosen["filter"]), str(chosen["filter_out"])]
     selection = Selection(tuple(map(str, chosen["scopes"])), filters[0], filters[1], shard)
-    return Run(toolkits, results, selection, tuple(map(str, data.get("command", ()))))
+    paths, options = (tuple(map(str, data.get(name, ()))) for name in ("paths", "options"))
+    return Run(toolkits, results, selection, paths, options)
 
 
 def _result_from_json(entry: Mapping[str, Any]) -> Result:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from ptxprobe.lit.format import Format
 from ptxprobe.matrix.discovery import Discovery, discover
 from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.matrix.worker import Work, run_everywhere
-from ptxprobe.process.run import TEMPORARY_VARIABLES
+from ptxprobe.process.run import TEMPORARY_VARIABLES, scratch_folder
 from ptxprobe.process.threads import core_count
 from ptxprobe.process.workers import in_workers
 from ptxprobe.values.report import Report, ToolReport
@@ -37,7 +36,7 @@ def run_matrix(
     options: Options,
     observe: Observer = lambda results, _: results,
 ) -> Run:
-    with tempfile.TemporaryDirectory(prefix="ptxprobe-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         params = {"work-dir": scratch, "fast-path": str(options.fast), **options.params}
         discoveries = [discover(paths, ptxas, params, options.timeout) for ptxas in toolkits]
         for config in (config for found in discoveries for config in found.configs):

@@ -20,7 +20,11 @@ _POLL_SECONDS = 0.02
 _KEPT_OF_A_FLOOD = 1 << 16
 
 _alive: set[Child] = set()
-if sys.platform != "win32":
+if sys.platform == "win32":
+    from ptxprobe.process.windows import CREATE_SUSPENDED as _CREATION_FLAGS
+    from ptxprobe.process.windows import Tree
+else:
+    _CREATION_FLAGS = 0
     os.register_at_fork(after_in_child=_alive.clear)
 
 
@@ -63,7 +67,10 @@ class Child:
                 cwd=cwd,
                 env=env,
                 start_new_session=True,
+                creationflags=_CREATION_FLAGS,
             )
+            if sys.platform == "win32":
+                self._tree = Tree(self.popen)
         except OSError as error:
             raise BrokenTool(f"cannot start {command[0]}: {error.strerror}") from None
         _alive.add(self)
@@ -96,9 +103,7 @@ class Child:
     def kill(self) -> None:
         """Kill it and all that it started."""
         if sys.platform == "win32":
-            if self.popen.poll() is None:
-                kill_descendants(self.popen.pid)
-                self.popen.kill()
+            self._tree.kill()
         else:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.popen.pid, signal.SIGKILL)
@@ -121,12 +126,12 @@ def kill_children() -> None:
         child.kill()
 
 
-def kill_descendants(pid: int | None = None) -> None:
-    """Kill all processes below `pid` or this one, including those that others started."""
+def kill_descendants() -> None:
+    """Kill all processes below this one, including those that others started."""
     import psutil
 
     with contextlib.suppress(psutil.Error):
-        for descendant in psutil.Process(pid).children(recursive=True):
+        for descendant in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 descendant.kill()
 

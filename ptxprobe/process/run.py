@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -37,6 +38,22 @@ def probe_timeout() -> float:
     raise BadInput(f"PTXPROBE_TIMEOUT is {text!r}; set it to a positive number of seconds")
 
 
+def temporary_root() -> str:
+    """Where to make the folders that ptxas works in."""
+    if sys.platform == "win32":
+        from ptxprobe.process.windows import within_code_page
+
+        return within_code_page(tempfile.gettempdir())
+    return tempfile.gettempdir()
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """On Windows a virus scanner may still hold a file in it, which is no reason to fail."""
+    return tempfile.TemporaryDirectory(
+        prefix="ptxprobe-", dir=temporary_root(), ignore_cleanup_errors=True
+    )
+
+
 def run(job: Job) -> Outcome:
     """Raises BrokenTool only when the program cannot be started."""
     return run_together([job])[0]
@@ -46,7 +63,7 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
     """Start a handful of jobs side by side, and wait for them all."""
     with contextlib.ExitStack() as stack:
         # ptxas copies stdin into TMPDIR, and a crash leaves the copy and perhaps a core file.
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="ptxprobe-"))
+        scratch = stack.enter_context(scratch_folder())
         temporary = dict.fromkeys(TEMPORARY_VARIABLES, scratch)
         started = []
         for job in jobs:

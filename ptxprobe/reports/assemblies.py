@@ -12,6 +12,7 @@ from ptxprobe.lint.guards import guard_for
 from ptxprobe.reports import text
 from ptxprobe.reports.sheet import BAD, GOOD, WARNING, Cell, Row, Sheet
 from ptxprobe.reports.style import Style, count, printable
+from ptxprobe.reproducers import rerun_command
 from ptxprobe.values.header import Header
 from ptxprobe.values.report import Report
 from ptxprobe.values.spans import spans
@@ -112,5 +113,5 @@ def _tone(verdict: str) -> str:
 
 def _cell(result: Assembly) -> Cell:
     detail = result.message.partition("\n")[0] or f"assembled for {result.arch}"
-    rerun = f"sh {result.reproducer}/run.sh" if result.reproducer else ""
+    rerun = rerun_command(result.reproducer) if result.reproducer else ""
     return Cell(result.verdict, _tone(result.verdict), detail, result.message, rerun)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ptxprobe.lit.bundled import NOTHING_ASSEMBLED
 from ptxprobe.lit.tally import total
 from ptxprobe.matrix import gate
-from ptxprobe.matrix.results import Result, Run
+from ptxprobe.matrix.results import Result, Run, is_within
 from ptxprobe.reports.sheet import BAD, GOOD, SKIPPED, WARNING, Cell, Row, Section, Sheet
 from ptxprobe.reports.style import count
 from ptxprobe.toolkits.find import INSTALLED
@@ -78,7 +78,9 @@ def _rerun(run: Run, result: Result, ptxas: Report) -> str:
     choice = ptxas.version if ptxas.origin == INSTALLED or not ptxas.path else ptxas.path
     exactly = "^" + re.sub(r"([][\\^$*+?{}()|])", r"\\\1", result.test) + "$"
     options = ("--ptxas", choice, "--filter", exactly, "--allow-empty-runs", "-v")
-    return shlex.join(("ptxprobe", "test", *run.command, *options))
+    scopes = zip(run.paths, run.selection.scopes, strict=False)
+    paths = [path for path, scope in scopes if is_within(result.test, scope)][:1] or run.paths
+    return shlex.join(("ptxprobe", "test", *paths, *run.options, *options))
 
 
 def _counts(run: Run) -> tuple[tuple[str, ...], ...]:
