@@ -114,7 +114,9 @@ def _write(changes: list[tuple[str, bytes, bytes]]) -> None:
     """What can be foreseen is checked before the first file changes."""
     for path, _, _ in changes:
         # A rename would replace a read-only file, and `os.access` lets root write anything.
-        if not os.path.isfile(path) or not os.stat(path).st_mode & 0o222:
+        if not (
+            os.path.isfile(path) and os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222
+        ):
             raise BadInput(f"{path} is read-only, so nothing was mended; see --diff")
     for path, old, new in changes:
         current = read_file(path, TEST_LIMIT)

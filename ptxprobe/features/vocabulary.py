@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import difflib
 import enum
+import itertools
 import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
@@ -69,7 +70,11 @@ def standing(name: str) -> Standing:
 def nearest(name: str, also: Collection[str] = ()) -> str | None:
     """The known name that `name` was most likely meant to be."""
     # Most slips are in the punctuation, the case or a missing stem; try those before guessing.
-    known = {_letters_and_digits(each): each for each in sorted({*_spellings(name), *also})[::-1]}
+    bare, known = _letters_and_digits(name), {}
+    for each in itertools.chain(also, _spellings(name)):
+        known[_letters_and_digits(each)] = each
+        if bare in known:
+            break
     same = (known[attempt] for attempt in _respellings(name) if attempt in known)
     return next(same, None) or next(iter(difflib.get_close_matches(name, known.values(), 1)), None)
 

@@ -20,7 +20,8 @@ MARK = "#"
 
 _PTXAS = r"%ptxas[\w-]*|%\{ptxas[\w-]*\}|%gpu-run|ptxas(?:\.exe)?"
 _TOKEN = re.compile(
-    rf"%if[ \t(!]|%\}}|%else\b|(?=[%p])(?<![^\s|;&{{\"'])(?P<word>{_PTXAS})(?![^\s|;&<>%\"'])"
+    rf"(?=[%p])(?:%if[ \t(!]|%\}}|%else\b"
+    rf"|(?<![^\s|;&{{\"'])(?P<word>{_PTXAS})(?![^\s|;&<>%\"']))"
 )
 _ELSE = re.compile(r"\s*%else\s*(%\{)?")
 
@@ -38,8 +39,8 @@ class Guard:
     """Why lit cannot parse it."""
     branches: tuple[tuple[int, int], ...] = ()
     """The range in the RUN line of its branch, and of its `%else` if it has one."""
-    selects_arguments: bool = False
-    """It stands inside a command, so that its being false switches no check off."""
+    argument: str = ""
+    """Its branch, if that is only part of a command."""
 
     def __post_init__(self) -> None:
         try:
@@ -62,11 +63,11 @@ class Word(NamedTuple):
 
 class Expansion(NamedTuple):
     path: Path = ()
-    pieces: tuple[str | Word, ...] = ()
+    command: str = ""
+    """Each word ends in MARK and its place among the line's words, to be known once parsed."""
 
-    @property
-    def words(self) -> list[Word]:
-        return [piece for piece in self.pieces if isinstance(piece, Word)]
+
+_NOTHING = [Expansion()]
 
 
 class Tree(NamedTuple):
@@ -79,19 +80,9 @@ class Tree(NamedTuple):
 def tree_of(text: Text, line: int) -> Tree:
     """Raises BadInput where lit cannot expand `text`."""
     reader = _Reader(text, line)
+    reader.at = len(text.value) - len(text.value.lstrip())
     expansions = reader.sequence(())
     return Tree(reader.guards, reader.words, expansions)
-
-
-def command_of(expansion: Expansion, text: Text) -> str:
-    """Each word is marked with its place in `expansion.words`, to be known again once parsed."""
-    parts, number = [], 0
-    for piece in expansion.pieces:
-        if isinstance(piece, Word):
-            piece = f"{text.value[piece.start : piece.end]}{MARK}{number}"
-            number += 1
-        parts.append(piece)
-    return "".join(parts).strip()
 
 
 class _Reader:
@@ -102,28 +93,23 @@ class _Reader:
 
     def sequence(self, within: Path) -> list[Expansion]:
         """Read up to the end, or inside a branch up to and including its `%}`."""
-        value = self.text.value
-        expansions = [Expansion()]
-        while True:
-            token = _TOKEN.search(value, self.at)
-            pieces: tuple[str | Word, ...] = (value[self.at : token.start() if token else None],)
-            choices = None
-            if token:
-                self.at = token.end()
-                if token["word"]:
-                    self.words.append(Word(token.start(), token.end(), within))
-                    pieces += (self.words[-1],)
-                elif token[0] == "%if ":
-                    choices = self._conditional(within, token.start())
-                elif token[0] != "%}" or not within:
-                    raise BadInput(_misplaced(token[0]))
-            elif within:
-                raise BadInput("'%}' is missing for %if")
-            expansions = [Expansion(path, before + pieces) for path, before in expansions]
-            if choices is not None:
-                expansions = _product(expansions, choices)
-            if not token or token[0] == "%}":
-                return expansions
+        value, expansions, plain = self.text.value, _NOTHING, ""
+        while token := _TOKEN.search(value, self.at):
+            plain += value[self.at : token.start()]
+            self.at = token.end()
+            if token["word"]:
+                plain += f"{token[0]}{MARK}{len(self.words)}"
+                self.words.append(Word(token.start(), token.end(), within))
+            elif token[0] == "%if ":
+                choices = self._conditional(within, token.start())
+                expansions, plain = _product(_with_text(expansions, plain), choices), ""
+            elif token[0] == "%}" and within:
+                return _with_text(expansions, plain)
+            else:
+                raise BadInput(_misplaced(token[0]))
+        if within:
+            raise BadInput("'%}' is missing for %if")
+        return _with_text(expansions, plain + value[self.at :])
 
     def _conditional(self, within: Path, start: int) -> list[Expansion]:
         value = self.text.value
@@ -135,7 +121,7 @@ class _Reader:
         guard = Guard("%if", self.line, self.text.stripped(self.at, opening), within)
         self.guards.append(guard)
         self.at, words_before = opening + 2, len(self.words)
-        taken, other = self.sequence((*within, (guard, True))), [Expansion()]
+        taken, other = self.sequence((*within, (guard, True))), _NOTHING
         guard.branches = ((opening + 2, self.at - 2),)
         if otherwise := _ELSE.match(value, self.at):
             if not otherwise[1]:
@@ -143,21 +129,25 @@ class _Reader:
             self.at = otherwise.end()
             other = self.sequence((*within, (guard, False)))
             guard.branches += ((otherwise.end(), self.at - 2),)
-        follows_words = bool(value[:start].strip()) and not value[:start].rstrip().endswith("%{")
-        guard.selects_arguments = follows_words and len(self.words) == words_before
-        if not taken or not other:
-            return []
-        return [
-            Expansion(((guard, truth), *path), pieces)
-            for truth, branch in ((True, taken), (False, other))
-            for path, pieces in branch
-        ]
+        if len(self.words) == words_before and value[:start].rstrip()[-2:] not in ("", "%{"):
+            guard.argument = value[slice(*guard.branches[0])].strip()
+        both = [Expansion(((guard, True), *path), command) for path, command in taken]
+        both += [Expansion(((guard, False), *path), command) for path, command in other]
+        return both if taken and other else []
+
+
+def _with_text(expansions: list[Expansion], text: str) -> list[Expansion]:
+    if expansions is _NOTHING:
+        return [Expansion((), text)] if text else expansions
+    return [Expansion(path, command + text) for path, command in expansions] if text else expansions
 
 
 def _product(firsts: list[Expansion], seconds: list[Expansion]) -> list[Expansion]:
     if len(firsts) * len(seconds) > EXPANSION_LIMIT:
         return []
-    return [Expansion(a.path + b.path, a.pieces + b.pieces) for a in firsts for b in seconds]
+    if firsts is _NOTHING:
+        return seconds
+    return [Expansion(a.path + b.path, a.command + b.command) for a in firsts for b in seconds]
 
 
 def _misplaced(token: str) -> str:

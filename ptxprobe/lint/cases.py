@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
-from ptxprobe.lint.branches import Expansion, Guard, Path, Word, command_of, tree_of
+from ptxprobe.lint.branches import MARK, Expansion, Guard, Path, Word, tree_of
 from ptxprobe.lint.commands import Call, Split, Write, steps_of
 from ptxprobe.lint.directives import EXPRESSION_KEYWORDS, Definitions, Directive, directives_in
 from ptxprobe.lint.needs import Arch, Module, Needs
 from ptxprobe.lint.source import Text, encoded
 from ptxprobe.lint.workspace import Content, Neighbours, Workspace
 
-_MAY_WRITE = re.compile(r"-o\b|>(?!&)|\b(?:split-file|cp|mv|tee|sed)\b")
+EXPRESSION_LIMIT = 500
+
+_SIGNS_OF_WRITING = ("-o ", "-o=", "-o\t", ">", "split-file", "cp ", "mv ", "tee ", "sed ")
 _ITEM = re.compile(r"[^,]+")
 
 
@@ -22,7 +25,8 @@ class Run(NamedTuple):
     directive: Directive
     text: Text
     """With the test's own substitutions made."""
-    guards: list[Guard]
+    guards: Sequence[Guard] = ()
+    words: Sequence[Word] = ()
 
 
 class Case(NamedTuple):
@@ -44,6 +48,11 @@ class Case(NamedTuple):
     def place(self) -> tuple[int, int]:
         """The same for all cases of one command."""
         return self.line, self.word.start
+
+    @property
+    def word_end(self) -> int:
+        """The offset in the file that follows the word."""
+        return self.run.text.offset(self.word.end - 1) + 1
 
     @property
     def must_assemble(self) -> bool:
@@ -102,6 +111,8 @@ def read_test(content: str, neighbours: Neighbours) -> Test:
 def _add_expressions(test: Test, directive: Directive) -> None:
     for item in _ITEM.finditer(directive.text.value):
         text = directive.text.stripped(*item.span())
+        if len(test.gate) + len(test.xfails) > EXPRESSION_LIMIT:
+            raise BadInput(f"it has more than the limit of {EXPRESSION_LIMIT} expressions")
         if text.value == "*":
             test.always_xfails |= directive.keyword == "XFAIL"
         elif text.value and directive.keyword == "XFAIL":
@@ -112,29 +123,30 @@ def _add_expressions(test: Test, directive: Directive) -> None:
 
 
 def _add_run(test: Test, directive: Directive, text: Text, workspace: Workspace) -> None:
-    may_write = _MAY_WRITE.search(text.value)
-    if not (may_write or "ptxas" in text.value or "%if" in text.value or "%gpu" in text.value):
-        test.runs.append(Run(directive, text, []))
+    may_write = any(map(text.value.__contains__, _SIGNS_OF_WRITING))
+    is_of_interest = "ptxas" in text.value or "%if" in text.value or "%gpu" in text.value
+    if not (may_write or is_of_interest):
+        test.runs.append(Run(directive, text))
         return
     try:
         tree = tree_of(text, directive.line)
     except BadInput as error:
-        test.faults.append((directive.line, str(error)))
+        test.faults += [(directive.line, str(error))] * is_of_interest
         return
-    run = Run(directive, text, tree.guards)
+    run = Run(directive, text, tree.guards, tree.words)
     test.runs.append(run)
     if not tree.expansions:
         test.cases += [_opaque(run, word, test.gate + word.within) for word in tree.words]
     for expansion in tree.expansions:
-        if may_write or expansion.words:
+        if may_write or MARK in expansion.command:
             _add_expansion(test, run, expansion, workspace)
 
 
 def _add_expansion(test: Test, run: Run, expansion: Expansion, workspace: Workspace) -> None:
-    words, path = expansion.words, test.gate + expansion.path
-    steps = steps_of(command_of(expansion, run.text))
+    words, path = run.words, test.gate + expansion.path
+    steps = steps_of(expansion.command.strip())
     if steps is None:
-        test.cases += [_opaque(run, word, path) for word in words]
+        test.cases += [_opaque(run, w, path) for w in words if set(w.within) <= set(path)]
     for step in steps or ():
         if isinstance(step, Write):
             workspace.write(step.name, step.content, expansion.path)

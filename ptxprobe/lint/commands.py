@@ -73,7 +73,7 @@ def steps_of(command: str) -> tuple[Step, ...] | None:
     """None if lit's shell cannot parse `command`; another shell may."""
     try:
         parsed = ShParser(command).parse()
-    except (ValueError, IndexError, AssertionError):
+    except (ValueError, IndexError, AssertionError, AttributeError):  # The last for an open quote.
         return None
     pipelines = []
     operator = ""
@@ -91,7 +91,7 @@ def steps_of(command: str) -> tuple[Step, ...] | None:
 def _pipeline(commands: list[Any], *, may_fail: bool) -> Iterator[Step]:
     stream: Stream = Made()
     for command in commands:
-        words = [getattr(word, "pattern", word) for word in command.args]
+        words = [word if isinstance(word, str) else word.pattern for word in command.args]
         redirects = {
             operator[0]: _file(getattr(name, "pattern", name))
             for operator, name in command.redirects
@@ -165,6 +165,7 @@ def _tool(program: str) -> str:
     return found[1] if found else program
 
 
+@lru_cache(maxsize=1024)
 def _file(name: str) -> str:
     """`%/t` is `%t`, and `%p` is `%S`."""
     return _OTHER_SPELLINGS.sub(lambda found: "%S" if found[1] else "%", name)

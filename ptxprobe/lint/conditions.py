@@ -57,6 +57,7 @@ def conjuncts(condition: Condition) -> Iterator[Condition]:
         yield condition
 
 
+@lru_cache(maxsize=4096)
 def written(condition: Condition, within: str = "||") -> str:
     if isinstance(condition, str):
         return condition
@@ -148,7 +149,7 @@ def _settled(name: str) -> Toolkits | None:
     if not is_ours(name):
         return None
     if is_pattern(name):
-        return toolkit_sets.where(lambda toolkit: holds(name, toolkit.features))
+        return toolkit_sets.where_in_full(lambda toolkit: holds(name, toolkit.features))
     return having(name)
 
 

@@ -12,12 +12,13 @@ from typing import NamedTuple
 from ptxprobe.errors import BadInput
 from ptxprobe.lint.source import NOWHERE, Text, joined
 
-DIRECTIVE_LIMIT = 100_000
-LINE_LIMIT = 1 << 20
-PIECE_LIMIT = 2_000
+DIRECTIVE_LIMIT = 20_000
+LINE_LIMIT = 100_000
+EXPANDED_LIMIT = 16 << 20
 
 EXPRESSION_KEYWORDS = ("REQUIRES", "UNSUPPORTED", "XFAIL")
-_DIRECTIVE = re.compile(r"(RUN:|REQUIRES:|UNSUPPORTED:|XFAIL:|REDEFINE:|DEFINE:|END\.)(.*)")
+_KEYWORDS = tuple(f"{keyword}:" for keyword in ("RUN", "DEFINE", "REDEFINE", *EXPRESSION_KEYWORDS))
+_DIRECTIVE = re.compile(rf"({'|'.join(_KEYWORDS)}|END\.)(.*)")
 _DEFINITION = re.compile(r"\s*(%\{[_a-zA-Z][-_:0-9a-zA-Z]*\})\s*=")
 _USE = re.compile(r"%\{[_a-zA-Z][-_:0-9a-zA-Z]*\}")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
@@ -53,6 +54,7 @@ def directives_in(content: str) -> list[Directive]:
             found[at] = found[at]._replace(last_line=line, fault=fault)
         elif parts:
             found[at] = Directive(keyword, found[at].line, line, joined([*parts, text]))
+            _check_length(len(found[at].text.value))
     return [each if each.text.value.isascii() else _if_utf8(each) for each in found]
 
 
@@ -61,6 +63,7 @@ class Definitions:
 
     def __init__(self) -> None:
         self._values: dict[str, Text] = {}
+        self._expanded = 0
 
     def add(self, directive: Directive) -> str:
         """Returns why lit would refuse it, if it would."""
@@ -83,14 +86,17 @@ class Definitions:
                 parts += [text.cut(done, use.start()), self._values[use[0]]]
                 done = use.end()
             text = joined([*parts, text.cut(done, len(text.value))])
-            if len(text.marks) > PIECE_LIMIT:
-                raise BadInput(f"a RUN line expands past the limit of {PIECE_LIMIT:,} pieces")
+            self._expanded += len(text.value) + len(text.marks)
+            if self._expanded > EXPANDED_LIMIT:
+                raise BadInput(f"its DEFINEs expand past the limit of {EXPANDED_LIMIT >> 20} MB")
         return text
 
 
 def _lines(content: str) -> Iterator[tuple[int, str, Text]]:
     line, done = 1, 0
-    for number, found in enumerate(_DIRECTIVE.finditer(content)):
+    # Directives stand at the top, and `rfind` crosses the rest far faster than a pattern does.
+    last = content.find("\n", max(0, *map(content.rfind, _KEYWORDS)))
+    for number, found in enumerate(_DIRECTIVE.finditer(content[:last] if last > 0 else content)):
         line += content.count("\n", done, found.start())
         done = found.start()
         value = found[2].rstrip()
@@ -111,4 +117,4 @@ def _if_utf8(directive: Directive) -> Directive:
 
 def _check_length(length: int) -> None:
     if length > LINE_LIMIT:
-        raise BadInput(f"a directive is longer than the limit of {LINE_LIMIT >> 20} MB")
+        raise BadInput(f"a directive is longer than the limit of {LINE_LIMIT:,} characters")

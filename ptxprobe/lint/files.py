@@ -36,12 +36,12 @@ class Settings(NamedTuple):
 
 
 def tests_in(paths: Sequence[str]) -> list[str]:
-    """As in lit, a search passes over folders named Inputs."""
+    """As in LLVM's suites, a search passes over folders named Inputs."""
     found: list[str] = []
     for path in paths:
-        inner = len(os.path.normpath(path)) if path != os.curdir else 0
+        named = os.path.normpath(path).split(os.sep).count("Inputs")
         files = files_in([path], SUFFIXES)
-        found += [file for file in files if "Inputs" not in file[inner:].split(os.sep)]
+        found += [file for file in files if file.split(os.sep).count("Inputs") == named]
     return list(dict.fromkeys(found))
 
 
@@ -93,7 +93,7 @@ def _template(path: str, content: bytes, settings: Settings) -> Review:
         return _plain(path, filled, settings._replace(scope=scope))
 
     found = review_template(content, settings.scope, judge)
-    is_silenced = settings.silence.in_file(path, decoded(content), ())
+    is_silenced = settings.silence.in_file(path, decoded(content), ())  # For the FOR-EACH line.
     return found._replace(findings=tuple(f for f in found.findings if not is_silenced(*f[:2])))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ptxprobe.lint.needs import Module, lowest_isa
 from ptxprobe.values.target import Target, is_target
@@ -50,7 +51,10 @@ class Flags:
         return not self.values.keys().isdisjoint(names)
 
     def last(self, *names: str) -> str | None:
-        return next((self.values[name][-1] for name in names if name in self.values), None)
+        for name in names:
+            if name in self.values:
+                return self.values[name][-1]
+        return None
 
     def listed(self, *names: str) -> list[str]:
         values = (value for name in names for value in self.values.get(name, ()))
@@ -63,7 +67,7 @@ def is_hidden(value: str) -> bool:
 
 def as_sm(name: str) -> str:
     """ptxas and libnvvm also take `compute_80` and `lto_80`."""
-    return re.sub("^(compute|lto)_", "sm_", name)
+    return name.replace("compute_", "sm_").replace("lto_", "sm_")
 
 
 def address_size(triple: str | None) -> int | None:
@@ -94,16 +98,23 @@ def from_libnvvm(flags: Flags) -> Module:
 
 
 def _from_backend(flags: Flags, cpu: str | None, features: list[str], size: int | None) -> Module:
-    target = DEFAULT_SM if cpu is None and not flags.has_hidden_flags else _target(cpu or "")
+    return Module(*_target_and_isa(cpu, tuple(features), flags.has_hidden_flags), size)
+
+
+@lru_cache(maxsize=4096)
+def _target_and_isa(
+    cpu: str | None, features: tuple[str, ...], has_hidden_flags: bool
+) -> tuple[Target | None, Isa | None]:
+    target = DEFAULT_SM if cpu is None and not has_hidden_flags else _target(cpu or "")
     enabled: dict[Isa, bool] = {}
     for found in filter(None, map(_PTX_FEATURE.fullmatch, features)):
         enabled[Isa(f"{int(found[2])}.{found[3]}")] = found[1] != "-"
     asked = [isa for isa, is_on in enabled.items() if is_on]
     lowest = lowest_isa(target) if target else None
-    if not asked and (not lowest or flags.has_hidden_flags or any(map(is_hidden, features))):
-        return Module(target, None, size)
+    if not asked and (not lowest or has_hidden_flags or any(map(is_hidden, features))):
+        return target, None
     # Up to LLVM 21 an ISA that is too low for the SM is raised; from 22 llc refuses it.
-    return Module(target, max(DEFAULT_ISA, lowest or DEFAULT_ISA, *asked), size)
+    return target, max(DEFAULT_ISA, lowest or DEFAULT_ISA, *asked)
 
 
 def _target(name: str) -> Target | None:

@@ -39,18 +39,21 @@ def terms_for(needs: Needs) -> tuple[str, ...] | None:
     terms = list(_plain_terms(needs))
     for extra in _further_terms(needs):
         allowed, kept = _where(terms), _where([*terms, extra])
-        if allowed & ~works and kept != allowed and not works & ~kept:
+        if not allowed & ~works:
+            break
+        if kept != allowed and not works & ~kept:
             terms = [term for term in terms if not _spells_out(extra, term)] + [extra]
     return None if _where(terms) & ~works else tuple(terms)
 
 
+@lru_cache(maxsize=256)
 def or_later(release: Version) -> str:
     """A name for what `ptxas-RELEASE` meant up to LLVM 21; one of LLVM's if there is one."""
     major, minor = release.parts
     if release <= atlas.releases()[0]:
         # CUDA 11.N brought PTX ISA 7.N.
         return f"ptxas-isa-7.{minor}" if major == 11 else "ptxas"
-    later = toolkit_sets.where(lambda toolkit: toolkit.version.release >= release)
+    later = toolkit_sets.where(lambda toolkit: toolkit.version >= release)
     names = (f"ptxas-isa-{isa}" for isa in reversed(atlas.isas()))
     return next((name for name in names if having(name) == later), f"ptxas-ge-{release}")
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 
 from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.branches import Guard
 from ptxprobe.lint.cases import Case, Run
 from ptxprobe.lint.conditions import can_hold, is_ours, literals, written
 from ptxprobe.lint.findings import Fix
-from ptxprobe.lint.needs import Arch, with_arch, works_on
+from ptxprobe.lint.needs import Arch, Needs, with_arch, works_on
 from ptxprobe.lint.reading import Reading
 from ptxprobe.lint.rewrite import Keep, common_terms, joint_terms, rewritten
 from ptxprobe.lint.source import insertion
@@ -31,7 +31,7 @@ def holder(reading: Reading, case: Case) -> Guard | None:
     if not required:
         return None
     others = ~works_on(with_arch(case.needs))
-    stops_others = any(works_on(with_arch(each.needs)) & others for each in reading.test.cases)
+    stops_others = any(works_on(with_arch(needs)) & others for needs in reading.needs)
     if stops_others and not _readers(reading, case):
         return None
     return next((guard for guard in required if reading.is_misworded(guard)), required[-1])
@@ -60,7 +60,7 @@ def tightened(reading: Reading, case: Case) -> Fix | None:
     """For a command that runs where it cannot work."""
     if guard := holder(reading, case):
         return _refitted(reading, guard)
-    terms = joint_terms([case])
+    terms = joint_terms(case.needs)
     if terms is None or _readers(reading, case):
         return None
     text, condition = case.run.directive.text, " && ".join(terms or ["ptxas"])
@@ -76,25 +76,21 @@ def tightened(reading: Reading, case: Case) -> Fix | None:
 
 
 def added_arch(reading: Reading, case: Case) -> Fix:
-    text, flag = case.run.text, f"-arch={case.needs.module.target}"
-    variants = [other for other in reading.test.cases if other.place == case.place]
+    text, flag = case.run.text, f"-arch={with_arch(case.needs).arch}"
+    offset, alike = case.word_end, reading.by_word[case.word_end]
+    variants = [other for other in alike if other.place == case.place]
     if any(other.needs.module.target != case.needs.module.target for other in variants):
         return Fix(flag)
     if any(other.needs.arch is not Arch.DEFAULT and _is_live(reading, other) for other in variants):
         return Fix(flag)
-    offset = text.offset(case.word.end - 1) + 1
     if not _is_in(case.run, offset):
         # The word comes from a DEFINE, whose other uses may be for other SMs.
         ending = _END_OF_COMMAND.search(text.value, case.word.end)
         use = text.offset(ending.start() if ending else case.word.end)
-        sharers = {
-            other.needs.module.target if other.needs.arch is Arch.DEFAULT else None
-            for other in reading.test.cases
-            if other.run.text.offset(other.word.end - 1) + 1 == offset
-        }
-        if len(sharers) > 1 and not _is_in(case.run, use):
+        if _is_in(case.run, use):
+            offset = use
+        elif len({(other.needs.module.target, other.needs.arch) for other in alike}) > 1:
             return Fix(flag)
-        offset = use if _is_in(case.run, use) else offset
     elif text.value[case.word.end : case.word.end + 1] in ("'", '"'):
         offset += 1
     return Fix(flag, (insertion(offset, f" {flag}"),))
@@ -102,25 +98,31 @@ def added_arch(reading: Reading, case: Case) -> Fix:
 
 def way_out(reading: Reading, guard: Guard) -> str:
     """The end of a message, where no guard can help but another `-arch` would."""
-    for case in _held(reading, guard):
-        target, elsewhere = case.needs.module.target, case.needs._replace(arch=Arch.NEAREST)
-        if target and case.needs.given_arch and not works_on(case.needs):
-            for toolkit in toolkit_sets.members(works_on(elsewhere)):
-                arch = nearest_arch(target, toolkit.sms)
-                where = toolkit_sets.described(works_on(case.needs._replace(arch=str(arch))))
-                return f"; with -arch={arch} the command would work on {where}"
-    return ""
+    return next(filter(None, (_other_arch(case.needs) for case in _held(reading, guard))), "")
 
 
+@lru_cache(maxsize=1024)
+def _other_arch(needs: Needs) -> str:
+    takers = toolkit_sets.members(works_on(needs._replace(arch=Arch.NEAREST)))
+    target, oldest = needs.module.target, next(takers, None)
+    if not (target and oldest) or works_on(needs):
+        return ""
+    arch = str(nearest_arch(target, oldest.sms))
+    where = toolkit_sets.described(works_on(needs._replace(arch=arch)))
+    return f"; with -arch={arch} the command would work on {where}"
+
+
+@lru_cache(maxsize=8)  # Every command under a REQUIRES asks for the same.
 def _refitted(reading: Reading, guard: Guard) -> Fix | None:
     """`guard`, saying what its commands need in place of what it says of ptxas now."""
     governed = reading.governed_by(guard)
     held = [case for case in _held(reading, guard) if case.must_assemble]
     is_seen_through = all(case.must_assemble and not case.blind_spot for case in governed)
     if held:
-        terms = joint_terms([case for case in held if _is_live(reading, case)] or held)
-    elif governed and is_seen_through and not guard.selects_arguments and not guard.fault:
-        terms = common_terms(governed)
+        live = [case for case in held if len(held) > 1 and _is_live(reading, case)]
+        terms = joint_terms(*(case.needs for case in live or held))
+    elif governed and is_seen_through and not guard.argument and not guard.fault:
+        terms = common_terms(*(case.needs for case in governed))
     else:
         return None
     # A reader must not outrun the writer of its input.
@@ -130,16 +132,17 @@ def _refitted(reading: Reading, guard: Guard) -> Fix | None:
     )
     if terms is None or (guard.fault and not may_loosen):
         return None
+    faults = reading.name_faults.get(guard, ())
     for keep in (Keep.EXTRAS, Keep.FOREIGN) if may_loosen else (Keep.ALL,):
-        condition = rewritten(reading, guard, terms, keep)
+        condition = rewritten("ptxas" if guard.fault else guard.condition, faults, terms, keep)
         if can_hold((condition,)) or not all(works_on(with_arch(case.needs)) for case in held):
             break
     else:
         return None  # Its commands share no toolkit.
     if condition == guard.condition:
         return None
-    text, kept = written(condition), {name for name, _ in literals(condition)} - set(terms)
-    if any(f.is_guess and f.meant in kept - {"ptxas"} for f in reading.name_faults.get(guard, ())):
+    text, guesses = written(condition), {f.meant for f in faults if f.is_guess} - {"ptxas", *terms}
+    if guesses and any(name in guesses for name, _ in literals(condition)):
         return Fix(text)
     readers = (other for case in held for run in _readers(reading, case) for other in run.guards)
     alike = {g.text: None for g in (guard, *readers) if g.condition == guard.condition}
@@ -147,8 +150,7 @@ def _refitted(reading: Reading, guard: Guard) -> Fix | None:
 
 
 def _held(reading: Reading, guard: Guard) -> list[Case]:
-    """A guard in a DEFINE stands for itself at every use."""
-    twins: Sequence[Guard] = [each for each in reading.guards if each.text == guard.text]
+    twins = reading.twins[guard.text]
     cases = (case for twin in twins for case in reading.governed_by(twin))
     return [case for case in cases if holder(reading, case) in twins]
 

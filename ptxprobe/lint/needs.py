@@ -66,9 +66,9 @@ def obstacle(needs: Needs, toolkit: Report) -> str | None:
     """Why `toolkit` refuses the command."""
     target, isa, size = needs.module
     arch = needs.given_arch
-    if arch and arch not in toolkit.sms:
+    if arch and not (is_target(arch) and f"ptxas-{arch}" in toolkit.features):
         return f"no -arch={arch}"
-    if isa and isa not in toolkit.isas:
+    if isa and f"ptxas-isa-{isa}" not in toolkit.features:
         return f"no PTX ISA {isa}"
     if needs.is_32_bit and not toolkit.ptr32_sms:
         return "no 32-bit addressing"
@@ -115,15 +115,17 @@ def with_arch(needs: Needs) -> Needs:
     if needs.arch is not Arch.DEFAULT or not target:
         return needs
     explicit = needs._replace(arch=target)
+    if not works_on(explicit) and works_on(renamed := needs._replace(arch=target.current_name)):
+        explicit = renamed
     if not works_on(needs):
-        return explicit if not _fits(target, atlas.toolkits()[0].default_sm) else needs
+        return explicit if not _fits(target, toolkit_sets.each()[0][1].default_sm) else needs
     return explicit if works_on(explicit) & ~works_on(needs) else needs
 
 
 @lru_cache(maxsize=256)
 def lowest_isa(target: str) -> Isa | None:
     """By the newest toolkit that knows `target`; None if none does."""
-    known = ((t.target_isas or {}).get(Target(target)) for t in reversed(atlas.toolkits()))
+    known = ((t.target_isas or {}).get(Target(target)) for _, t in reversed(toolkit_sets.each()))
     return next(filter(None, known), None)
 
 

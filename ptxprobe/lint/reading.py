@@ -6,19 +6,28 @@ Otherwise one slip would hide the other faults of a command, or show as several.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
 from ptxprobe.lint import conditions
 from ptxprobe.lint.branches import Guard, Path
 from ptxprobe.lint.cases import Case, Test
 from ptxprobe.lint.conditions import Condition, Conditions, all_of, negation
 from ptxprobe.lint.names import NameFault, faults_in
+from ptxprobe.lint.needs import Needs
 from ptxprobe.lint.silence import IsSilenced
+from ptxprobe.lint.source import Text
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
 
 
 class Reading:
     def __init__(self, test: Test, is_silenced: IsSilenced) -> None:
         self.test = test
         self.guards = test.guards
-        self.name_faults: dict[Guard, list[NameFault]] = {}
+        self.name_faults: dict[Guard, tuple[NameFault, ...]] = {}
         self.from_the_future: set[Guard] = set()
         """Those that name something newer than the atlas."""
         self._meant: dict[Guard, Condition] = {}
@@ -34,6 +43,20 @@ class Reading:
     def governed_by(self, guard: Guard) -> list[Case]:
         """The cases that run, or get their input, only where `guard` holds."""
         return self._governed.get(guard, [])
+
+    @cached_property
+    def twins(self) -> dict[Text, list[Guard]]:
+        """A guard in a DEFINE is met again at each use."""
+        return _grouped(self.guards, lambda guard: guard.text)
+
+    @cached_property
+    def by_word(self) -> dict[int, list[Case]]:
+        """By `Case.word_end`, which the uses of a DEFINE share."""
+        return _grouped(self.test.cases, lambda case: case.word_end)
+
+    @cached_property
+    def needs(self) -> set[Needs]:
+        return {case.needs for case in self.test.cases}
 
     def is_misworded(self, guard: Guard) -> bool:
         return bool(guard.fault) or guard in self._meant
@@ -53,7 +76,7 @@ class Reading:
         faults = faults_in(guard.condition, may_be_exact=self._may_be_exact(guard))
         if any(fault.meant is None for fault in faults):
             self.from_the_future.add(guard)
-        self.name_faults[guard] = [f for f in faults if not is_silenced(guard.line, f.rule)]
+        self.name_faults[guard] = tuple(f for f in faults if not is_silenced(guard.line, f.rule))
         if meant := {fault.name: fault.meant for fault in self.name_faults[guard] if fault.meant}:
             self._meant[guard] = conditions.renamed(guard.condition, lambda n: meant.get(n, n))
 
@@ -66,3 +89,10 @@ class Reading:
 
 def as_written(path: Path) -> Conditions:
     return tuple(guard.condition if truth else negation(guard.condition) for guard, truth in path)
+
+
+def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -80,7 +80,9 @@ def _never_true(reading: Reading, scope: Toolkits) -> Iterator[Finding]:
             # What is false only within the chosen range is right as it stands.
             fix = None if holds else mend.revived(reading, guard)
             message = _why_never(reading, guard, scope)
-            yield Finding(guard.line, Rule.NEVER_TRUE, message, fix, not guard.selects_arguments)
+            # An -arch for toolkits older than the atlas switches no check off.
+            is_error = not guard.argument.startswith(("-arch", "--gpu-name"))
+            yield Finding(guard.line, Rule.NEVER_TRUE, message, fix, is_error)
 
     # Each guard of a command can be fine, as in the `%else` of one that always holds.
     alive = {

@@ -38,24 +38,21 @@ class Silence(NamedTuple):
         return Silence(frozenset(rules), frozenset(lines))
 
     def in_file(self, path: str, content: str, directives: Sequence[Directive]) -> IsSilenced:
-        real = os.path.realpath(path) if self.lines else ""
+        if not self.lines and "ptxprobe:" not in content:
+            return lambda _, rule: rule in self.rules
+        real = os.path.realpath(path)
         marked = [(line, set(Rule)) for file, line in self.lines if file == real]
         everywhere, line, done = set(self.rules), 1, 0
-        for comment in _COMMENT.finditer(content) if "ptxprobe:" in content else ():
+        for comment in _COMMENT.finditer(content):
             line, done = line + content.count("\n", done, comment.start()), comment.start()
             rules = set(Rule) if comment[2] is None else _rules(comment[2])
             following = (each.line for each in directives if each.last_line >= line)
             if comment[1]:
                 everywhere |= rules
             else:
-                marked.append((next(following, line), rules))
-        silenced = {
-            (each.line, rule)
-            for line, rules in marked
-            for each in directives
-            if each.line <= line <= each.last_line
-            for rule in rules
-        }
+                marked.append((next(following, line + 1), rules))
+        first = {n: each.line for each in directives for n in range(each.line, each.last_line + 1)}
+        silenced = {(first.get(line, line), rule) for line, rules in marked for rule in rules}
         return lambda line, rule: rule in everywhere or (line, rule) in silenced
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -26,12 +26,15 @@ class Text(NamedTuple):
 
     def offset(self, index: int) -> int:
         """Between two pieces, that of the second."""
-        start, offset = self.marks[bisect_right(self.marks, index, key=lambda mark: mark[0]) - 1]
+        start, offset = self.marks[bisect_left(self.marks, (index + 1,)) - 1]
         return offset if offset == NOWHERE else offset + index - start
 
     def cut(self, start: int, end: int) -> Text:
-        inner = [(index - start, offset) for index, offset in self.marks if start < index <= end]
-        return Text(self.value[start:end], ((0, self.offset(start)), *inner))
+        marks: tuple[tuple[int, int], ...] = ((0, self.offset(start)),)
+        if len(self.marks) > 1:
+            inner = slice(*(bisect_left(self.marks, (index + 1,)) for index in (start, end)))
+            marks += tuple((index - start, offset) for index, offset in self.marks[inner])
+        return Text(self.value[start:end], marks)
 
     def stripped(self, start: int, end: int) -> Text:
         """A cut without the white space around it."""

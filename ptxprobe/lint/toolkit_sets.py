@@ -5,10 +5,12 @@ A guard is then evaluated on all of them at once. One more bit is the machine wi
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from ptxprobe import atlas
+from ptxprobe.atlas import layout
 from ptxprobe.errors import BadInput
 from ptxprobe.values.report import Report
 from ptxprobe.values.spans import spans
@@ -23,11 +25,19 @@ ANYWHERE: Toolkits = -1
 
 @cache
 def each() -> tuple[tuple[Toolkits, Report], ...]:
-    return tuple((2 << at, toolkit) for at, toolkit in enumerate(atlas.toolkits()))
+    """Without their instruction families, which are slow to unpack and seldom asked about."""
+    toolkits = layout.unpack({**json.loads(atlas.FILE.read_bytes()), "families": []})
+    return tuple((2 << at, toolkit) for at, toolkit in enumerate(toolkits))
 
 
 def where(is_member: Callable[[Report], object]) -> Toolkits:
     return sum(bit for bit, toolkit in each() if is_member(toolkit))
+
+
+def where_in_full(is_member: Callable[[Report], object]) -> Toolkits:
+    """For a question about instruction families."""
+    pairs = zip(each(), atlas.toolkits(), strict=True)
+    return sum(bit for (bit, _), toolkit in pairs if is_member(toolkit))
 
 
 @cache
@@ -38,7 +48,7 @@ def every() -> Toolkits:
 @cache
 def arches() -> list[Target]:
     """Every name that some toolkit takes as `-arch`."""
-    return sorted({sm for toolkit in atlas.toolkits() for sm in toolkit.sms})
+    return sorted({sm for _, toolkit in each() for sm in toolkit.sms})
 
 
 def members(toolkits: Toolkits) -> Iterator[Report]:
@@ -48,8 +58,8 @@ def members(toolkits: Toolkits) -> Iterator[Report]:
 @lru_cache(maxsize=8192)
 def having(feature: str) -> Toolkits:
     if feature.startswith("ptxas-has-"):
-        return where(lambda toolkit: feature in toolkit.features)
-    return sum(bit for bit, features in _quick_features() if feature in features)
+        return where_in_full(lambda toolkit: feature in toolkit.features)
+    return where(lambda toolkit: feature in toolkit.features)
 
 
 @lru_cache(maxsize=1024)
@@ -83,12 +93,3 @@ def _range(choice: str) -> Toolkits:
         f"--ptxas {choice} is no release that lint knows; "
         f"give a version or a range within {described(every())}, such as 12.0-12.9"
     )
-
-
-@cache
-def _quick_features() -> list[tuple[Toolkits, frozenset[str]]]:
-    """Without the thousands of instruction names, which few tests ask about."""
-    return [
-        (bit, Report(t.version, t.sms, t.default_sm, t.isas, t.ptr32_sms).features)
-        for bit, t in each()
-    ]
