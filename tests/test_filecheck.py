@@ -38,6 +38,7 @@ CASES = {
     "empty-at-end": ("CHECK: a\nCHECK-EMPTY:\nCHECK-EMPTY:", "a", "", 1),
     "python-escape": (r"CHECK: {{\d}}", "1", "", 1),
     "longest-match": ("CHECK: {{a|ab}}\nCHECK-SAME: b", "ab", "", 1),
+    "longest-capture": ("CHECK: [[R:r|rd]]{{.*}}\nCHECK: use [[R]]", "rd1\nuse r1", "", 1),
     "start-anchor": ("CHECK: a\nCHECK-NOT: {{^}}b", "ab", "", 1),
     "into-label": ("CHECK: a{{.*}}\nCHECK-LABEL: b", "a b", "", 1),
     "hex-stays-hex": ("CHECK: [[#%x,H:]] [[#]]\nCHECK: [[#H]]", "ff 1\n255", "", 1),

@@ -69,7 +69,9 @@ def test_an_llvmlite_that_does_not_import_is_advice_too(tmp_path):
 def test_a_chosen_llc_is_asked_once_in_each_run(tmp_path):
     log = tmp_path / "log"
     llc = support.script(tmp_path / "llc", f'echo "$1" >> "{log}"; "{llvm_program("llc")}" "$@"')
-    code = "import sys; from ptxprobe.probes.llc import probe; [probe(None, sys.argv[1]) for _ in 'ab']"
+    code = (
+        "import sys; from ptxprobe.probes import llc; [llc.probe(None, sys.argv[1]) for _ in 'ab']"
+    )
     for _ in range(2):
         support.run(sys.executable, "-c", code, llc)
     assert log.read_text().count("--version") == 2

@@ -104,9 +104,9 @@ def test_a_mapped_symbol_is_found():
 
 
 def test_a_library_that_ends_its_process_fails_one_call():
-    outcome = nvvm(STAMP, "--verify", sm=100, source=KERNEL.partition("\n")[2])
-    assert not outcome.ok
-    assert "layout" in outcome.text.lower()
+    outcome = nvvm(STAMP, "--verify", release="13.5", sm=100, source=KERNEL.partition("\n")[2])
+    assert outcome.crashed
+    assert "libnvvm crashed" in outcome.text
     assert nvvm(STAMP).ok
 
 

@@ -12,7 +12,6 @@ from ptxprobe.probes import programs
 from ptxprobe.process.run import Job, probe_timeout, run_together
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report, ToolReport
-from ptxprobe.values.target import Target
 
 NAMES = ("clang", "clang-{n}", "clang-ge-{n}", "clang-{sm}", "clang-isa-{isa}", "clang-cir")
 
@@ -21,16 +20,8 @@ _FRONT_END = ("-cc1", "-triple", "nvptx64", "-x", "c", "-", "-o", "-")
 _LIST_TARGETS = (*_FRONT_END, "-S", "-target-feature", "+help")
 # `-fclangir` alone is accepted, and ignored, by a clang that was built without it.
 _EMIT_CIR = (*_FRONT_END, "-fclangir", "-emit-cir")
-_PLAN_DEVICE_CODE = (
-    "-###",
-    "--cuda-device-only",
-    "-nogpuinc",
-    "-nogpulib",
-    "-S",
-    "-x",
-    "cuda",
-    "-",
-)
+# Its complaint names the SMs of the driver and the front end, which lag behind the back end's.
+_UNKNOWN_CPU = (*_FRONT_END, "-S", "-target-cpu", "unknown-to-all")
 
 
 def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
@@ -61,24 +52,16 @@ def _version(path: str) -> tuple[int, ...]:
 
 @functools.cache
 def _interrogate(path: str) -> ToolReport:
-    banner, listing, cir = _ask(path, ("--version",), _LIST_TARGETS, _EMIT_CIR)
+    banner, listing, cpus, cir = _ask(path, ("--version",), _LIST_TARGETS, _UNKNOWN_CPU, _EMIT_CIR)
     version = programs.version_in(banner.text, "clang")
     sms, isas = programs.targets_in(listing.text), programs.isas_in(listing.text)
-    sms = sms and _known_to_driver(path, sms)
+    sms = [sm for sm in sms if re.search(rf"\b{sm}\b", cpus.text)]
     if not (version and sms and isas):
         raise BrokenTool(
             f"{path} is not a clang with the NVPTX back end.\nChoose another with --clang."
         )
     extras = ["cir"] if cir.ok and b"cir.func" in cir.stdout else []
     return replace(programs.compiler_report("clang", version, sms, isas, extras), path=path)
-
-
-def _known_to_driver(path: str, sms: list[Target]) -> list[Target]:
-    """The driver has a list of its own, and may stop at the first SM that is not on it."""
-    (answer,) = _ask(path, (*_PLAN_DEVICE_CODE, *(f"--offload-arch={sm}" for sm in sms)))
-    refused = re.findall(r"error: unsupported \w+ gpu architecture: (sm_\w+)", answer.text)
-    rest = [sm for sm in sms if sm not in refused]
-    return _known_to_driver(path, rest) if rest and rest != sms else rest
 
 
 def _ask(path: str, *questions: tuple[str, ...]) -> list[Outcome]:

@@ -26,6 +26,7 @@ _LLVM_FOLDERS = (
     "/usr/libexec/llvm",
     "/opt/homebrew/opt/llvm/bin",
 )
+_LLVM_FOLDERS_ON_WINDOWS = (os.path.expandvars(r"%PROGRAMFILES%\LLVM\bin"),)
 _CONDA_FOLDERS = ("bin", "libexec/llvm", "Library/bin", "Library/libexec/llvm")
 
 
@@ -63,7 +64,7 @@ def _folders() -> Iterator[str]:
         yield from (os.path.join(conda, folder) for folder in _CONDA_FOLDERS)
     import glob
 
-    for pattern in _LLVM_FOLDERS:
+    for pattern in _LLVM_FOLDERS_ON_WINDOWS if os.name == "nt" else _LLVM_FOLDERS:
         yield from sorted(glob.glob(pattern), key=lambda path: (len(path), path), reverse=True)
 
 

@@ -44,6 +44,9 @@ def run(call: Call) -> Outcome:
     function = "cuda_core:compile_apart" if asked.cuda_core else "libnvvm:compile_apart"
     helper = helpers.for_library(library)
     outcome = helpers.call(helper, function, library, program, timeout=call.timeout)
+    if outcome.crashed:  # It may abort without a word.
+        notice = f"nvvm: error: libnvvm {outcome.ending}\n"
+        outcome = outcome._replace(stderr=outcome.stderr + notice.encode())
     return files.deliver(call, asked.o, outcome)
 
 

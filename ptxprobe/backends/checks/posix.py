@@ -15,7 +15,6 @@ from ptxprobe.errors import BadInput
 SEPARATOR = ".{0}"
 
 _MOST_REPEATS = 255
-_OPERATORS = {"(": f"{SEPARATOR}(", **{char: char for char in ")|^$."}}
 _TOKEN = re.compile(
     r"""(?P<set>\[\^?+\]?+(?:\[:\w*:\]|[^]])*+\])
       | (?P<repeat>[*+?]|\{[0-9][^}]*\}?)
@@ -44,30 +43,41 @@ _CLASSES = {
 @functools.lru_cache(maxsize=1024)
 def translated(regex: str) -> str:
     """The only `(`, `|`, `^` and `$` in the result are groups, choices, anchors and `[^`."""
-    pieces, depth, previous = [], 0, "("
+    groups, previous = [[""]], "("  # The alternatives so far of each group that is open.
     for token in _TOKEN.finditer(regex):
-        text = token[0]
+        text, piece = token[0], ""
         if token["repeat"]:
             if previous in ("(", "|", "^", "$", "repeat"):
                 raise _invalid(regex, f"{text} has nothing to repeat")
-            pieces.append(_repeat(text, regex))
+            piece = _repeat(text, regex)
         elif text in ("|", ")") and previous in ("(", "|") and previous + text != "()":
             raise _invalid(regex, "an alternative is empty")
-        elif token["set"]:
-            pieces.append(_set(text, regex))
-        elif token["escaped"]:
-            pieces.append(_escaped(token["escaped"], regex))
-        elif text in ("[", "\\") or (text == ")" and not depth):
+        elif text in ("[", "\\") or (text == ")" and len(groups) == 1):
             raise _invalid(regex, f"{text} is unmatched")
+        elif text == "(":
+            groups.append([""])
+        elif text == "|":
+            groups[-1].append("")
+        elif text == ")":
+            piece = f"{SEPARATOR}({_choice(groups.pop())})"
+        elif token["set"]:
+            piece = _set(text, regex)
+        elif token["escaped"]:
+            piece = _escaped(token["escaped"], regex)
         else:
-            depth += (text == "(") - (text == ")")
-            pieces.append(_OPERATORS.get(text) or _one(text))
+            piece = text if text in "^$." else _one(text)
+        groups[-1][-1] += piece
         previous = "repeat" if token["repeat"] else text
-    if depth or previous in ("(", "|"):
-        raise _invalid(
-            regex, "( is unmatched" if depth else "it, or its last alternative, is empty"
-        )
-    return "".join(pieces)
+    if len(groups) > 1:
+        raise _invalid(regex, "( is unmatched")
+    if previous in ("(", "|"):
+        raise _invalid(regex, "an alternative is empty")
+    return _choice(groups[0])
+
+
+def _choice(alternatives: list[str]) -> str:
+    """Python takes the first that fits, and POSIX the longest: `%r|%rd` has to capture `%rd`."""
+    return "|".join(sorted(alternatives, key=len, reverse=True))
 
 
 def _one(char: str) -> str:
