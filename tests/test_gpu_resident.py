@@ -154,9 +154,8 @@ def test_nothing_outlives_its_owner(tmp_path, tmp_path_factory, gpu, monkeypatch
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as owner:
         assert support.eventually(lambda: gpu.pids("launch"))
-        family = psutil.Process(owner.pid).children(recursive=True)
-        ours = [each.pid for each in family if "ptxprobe.process" in " ".join(each.cmdline())]
+        family = [each.pid for each in psutil.Process(owner.pid).children(recursive=True)]
         owner.send_signal(number)
-    assert gpu.pids("launch")[0] in ours
-    assert support.eventually(lambda: all(map(support.is_gone, ours + gpu.pids("init"))), 8)
+    assert gpu.pids("launch")[0] in family
+    assert support.eventually(lambda: all(map(support.is_gone, family + gpu.pids("init"))), 8)
     assert not list(scratch.glob("*/key"))

@@ -98,7 +98,7 @@ class _Reader:
 
     def _new(self, name: str) -> str:
         if not name.isidentifier():
-            raise ValueError(f"{name!r:.40} is not a name")
+            raise ValueError(f"{name[:40]!r} is not a name")
         if name in self._buffers or name in self._views:
             raise ValueError(f"{name} is defined twice")
         if len(self._buffers) + len(self._views) == NAME_LIMIT:
@@ -160,7 +160,7 @@ def _failing(launch: Launch, error: str) -> Launch:
         import difflib
 
         [guess] = difflib.get_close_matches(error[:60].upper(), REFUSALS + FAULTS, n=1, cutoff=0)
-        raise ValueError(f"{error!r:.60} is not an error of a launch; did you mean {guess}?")
+        raise ValueError(f"{error[:60]!r} is not an error of a launch; did you mean {guess}?")
     return launch._replace(error=error)
 
 

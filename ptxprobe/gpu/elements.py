@@ -66,7 +66,7 @@ ELEMENTS = {
 
 def element_named(name: str) -> Element:
     if name not in ELEMENTS:
-        raise ValueError(f"{name!r:.40} is not a type; choose from {' '.join(ELEMENTS)}")
+        raise ValueError(f"{name[:40]!r} is not a type; choose from {' '.join(ELEMENTS)}")
     return ELEMENTS[name]
 
 
@@ -76,7 +76,7 @@ def is_pattern(text: str) -> bool:
 
 def integer(text: str) -> int:
     if not _INTEGER.fullmatch(text):
-        raise ValueError(f"{text!r:.40} is not a whole number")
+        raise ValueError(f"{text[:40]!r} is not a whole number")
     return int(text, 16 if "x" in text.lower() else 10)
 
 
@@ -127,7 +127,7 @@ def show(element: Element, bits: int) -> str:
 def _magnitude(element: Element, text: str) -> int:
     written = _DECIMAL.fullmatch(text) or _HEX_FLOAT.fullmatch(text)
     if not written:
-        raise ValueError(f"{text!r:.40} is not a number such as 1.5, 0x3c00, 0x1.8p1, inf or nan")
+        raise ValueError(f"{text[:40]!r} is not a number such as 1.5, 0x3c00, 0x1.8p1, inf or nan")
     is_decimal = written.re is _DECIMAL
     try:
         value = abs(float(text) if is_decimal else float.fromhex(text))

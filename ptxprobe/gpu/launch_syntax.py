@@ -44,7 +44,8 @@ def parse_launch(line: int, text: str, plan: Plan) -> Launch:
         raise ValueError("write LAUNCH: KERNEL<<<GRID, BLOCK>>>(ARGUMENT, ...)")
     settings = _settings(match[2])
     words = match[3].split(",") if match[3].strip() else []
-    arguments = tuple(_argument(word.strip(), plan) for word in words)
+    # Each has a byte at least, so one more than the limit is enough to pass it.
+    arguments = tuple(_argument(word.strip(), plan) for word in words[: ARGUMENTS_LIMIT + 1])
     if sum(argument.size for argument in arguments) > ARGUMENTS_LIMIT:
         raise ValueError(f"the arguments are larger than the limit of {ARGUMENTS_LIMIT:,} bytes")
     return Launch(
@@ -136,7 +137,7 @@ def _argument(text: str, plan: Plan) -> Array | Reference:
         if match := _BY_VALUE.fullmatch(text):
             length = 1 if match[2] is None else positive(match[2])
             return parse_array(element_named(match[1]), length, match[3], plan.data_dir)
-        raise ValueError(f"the argument {text!r:.40} is neither a name nor typed, as in `u32 4`")
+        raise ValueError(f"the argument {text[:40]!r} is neither a name nor typed, as in `u32 4`")
     if name not in plan.views:
         buffer_named(name, plan.buffers)
     is_map = name in plan.views and plan.views[name].kind is ViewKind.TENSORMAP

@@ -12,6 +12,7 @@ from ptxprobe.gpu import arrays, compare, driver
 from ptxprobe.gpu.guards import GUARD_SIZE, guard, overrun
 from ptxprobe.gpu.plan import (
     ADDRESS_SIZE,
+    FAULTS,
     TENSOR_MAP_SIZE,
     Array,
     Launch,
@@ -42,7 +43,7 @@ class _Session:
             happened = f"failed with {error}" if error else "ran without error"
             wanted = f", but {launch.error} was expected" if launch.error else ""
             return Verdict.FAULT, f"{where} {happened}{wanted}"
-        if error and not driver.is_usable():
+        if error in FAULTS:  # Memory can no longer be read.
             return Verdict.OK, ""
         for name, address in self._addresses.items():
             starts = (address - GUARD_SIZE, address + self.plan.buffers[name].size)

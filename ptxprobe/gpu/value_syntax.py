@@ -31,7 +31,7 @@ def parse_expected(
         text = words[0]
         kind, _, bound = words[1].partition("=")
         if kind not in Tolerance._fields or kind in bounds:
-            raise ValueError(f"cannot use {words[1]!r:.40}; give abs=X, rel=X or ulp=N, each once")
+            raise ValueError(f"cannot use {words[1][:40]!r}; give abs=X, rel=X or ulp=N, each once")
         bounds[kind] = bound
     values = _values(element, length, text, data_dir)
     if set(_items(values)) == {ANY}:
@@ -63,7 +63,7 @@ def _item(element: Element, word: str) -> int:
     if word == "_":
         return ANY
     if "," in word:
-        raise ValueError(f"{word!r:.40} has a comma; split values by spaces, and write 1.5 so")
+        raise ValueError(f"{word[:40]!r} has a comma; split values by spaces, and write 1.5 so")
     return ANY_NAN if element.is_float and word.lower() == "nan" else encode(element, word)
 
 
