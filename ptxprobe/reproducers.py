@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import os
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,20 +12,38 @@ from pathlib import Path
 from ptxprobe import storage
 
 MODULE = "module.ptx"
+SCRIPT = "run.cmd" if os.name == "nt" else "run.sh"
 
 
 def keep_reproducer(module: bytes, command: Sequence[str], note: str) -> Path | None:
-    """Save `module` as MODULE beside a `run.sh` with `command`. None if nothing can be written."""
-    comment = "".join(f"# {line}\n" for line in note.splitlines())
-    script = f'#!/bin/sh\n{comment}cd "$(dirname "$0")"\n{shlex.join(command)}\n'
-    encoded = script.encode(errors="surrogateescape")
+    """Save `module` as MODULE beside a SCRIPT with `command`. None if nothing can be written."""
+    encoded = (_batch_file if os.name == "nt" else _shell_script)(command, note.splitlines())
     digest = hashlib.sha256(encoded)
     digest.update(module)
     folder = storage.home() / "reproducers" / digest.hexdigest()[:12]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         storage.write_atomically(folder / MODULE, module)
-        storage.write_atomically(folder / "run.sh", encoded)
+        storage.write_atomically(folder / SCRIPT, encoded)
     except OSError:
         return None
     return folder
+
+
+def rerun_command(folder: str) -> str:
+    script = os.path.join(folder, SCRIPT)
+    return f'cmd /c "{script}"' if os.name == "nt" else shlex.join(("sh", script))
+
+
+def _shell_script(command: Sequence[str], notes: list[str]) -> bytes:
+    comment = "".join(f"# {line}\n" for line in notes)
+    script = f'#!/bin/sh\n{comment}cd "$(dirname "$0")"\n{shlex.join(command)}\n'
+    return script.encode(errors="surrogateescape")
+
+
+def _batch_file(command: Sequence[str], notes: list[str]) -> bytes:
+    """Inside quotes, cmd acts only on `%`. A quote is doubled, as are backslashes before one."""
+    words = (re.sub(r'(\\*)("|$)', r"\1\1\2\2", word) for word in command)
+    lines = [*(f"rem {line}" for line in notes), " ".join(f'"{word}"' for word in words)]
+    body = "".join(f"{line.replace('%', '%%')}\r\n" for line in lines)
+    return f'@echo off\r\nsetlocal\r\ncd /d "%~dp0"\r\n{body}'.encode("oem", "replace")
