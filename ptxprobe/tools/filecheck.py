@@ -67,7 +67,8 @@ def run(call: Call) -> Outcome:
 
 
 def _is_alarm_free() -> bool:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        return False
     is_main = threading.current_thread() is threading.main_thread()
     return is_main and not signal.getitimer(signal.ITIMER_REAL)[0]
 
