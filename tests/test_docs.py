@@ -41,7 +41,7 @@ def check_command(command, expected, **options):
     status = re.search(r"# exits ([0-9])$", command)
     assert result.returncode == (int(status[1]) if status else 0), f"{command}\n{result.stdout}"
     # A line of dots also stands for no line at all.
-    pattern = re.sub(r"\n?^\.\.\.$\n?", "...", expected, flags=re.MULTILINE)
+    pattern = re.sub(r"^\.\.\.\n", "...", expected, flags=re.MULTILINE)
     matches = doctest.OutputChecker().check_output(pattern, result.stdout, doctest.ELLIPSIS)
     assert matches, f"{command}\n{result.stdout}"
 

@@ -78,11 +78,10 @@ CASES = {
 
 
 def diagnostics(record):
-    """What the tools said, less the names of temporary files."""
-    lines = [
-        line for line in record.get("log", "").splitlines() if line.startswith(("# |", "# error"))
-    ]
-    return [re.sub(r"\S*(ptxprobe-|tmpxft_)\S*", "FILE", line) for line in lines]
+    """What the tools said and how they ended, less the names of temporary files."""
+    pattern = r"^# \.---command stderr.*?^# `---|^# error: command failed.*?$"
+    said = re.findall(pattern, record.get("log", ""), re.MULTILINE | re.DOTALL)
+    return [re.sub(r"\S*(ptxprobe-|tmpxft_)\S*", "FILE", text) for text in said]
 
 
 def test_both_ways_give_the_same_results_and_diagnostics(tmp_path, fresh_home):

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 import pytest
-import standin
 from hypothesis import given
 from hypothesis import strategies as st
 
+import standin
 from ptxprobe import BadInput
 from ptxprobe.gpu.comments import has_launches, parse_plan, read_plan
 from ptxprobe.gpu.plan import ANY, ANY_NAN, FAULTS, REFUSALS, Iota, Listed, Tolerance

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import standin
 
+import standin
 import support
 from ptxprobe.process.helper import stop_helpers
 from ptxprobe.tools.call import Call, call_tool

@@ -4,9 +4,9 @@ import json
 import sys
 
 import pytest
-import standin
 
 import ptxprobe
+import standin
 import support
 from ptxprobe.probes import devices, gpu
 from ptxprobe.probes.devices import Device, Inventory
@@ -204,3 +204,21 @@ def test_the_base_install_checks_comments_and_says_what_to_install(tmp_path, sax
     """
     output = python(code, env=standin.StandIn(tmp_path).env)
     assert output.endswith("run `pip install '.[cuda]'` in a clone\n0 2\n")
+
+
+def test_devices_are_kept_on_disk_until_the_machine_changes(tmp_path, fresh_home):
+    boot = support.write(tmp_path / "boot_id", "first")
+    code = f"""if True:
+        from ptxprobe.probes import known_devices as known
+        known.MACHINE_FILES, known.DEVICE_FOLDER = [{str(boot)!r}], {str(tmp_path)!r}
+        print(*(device.sm for device in known.known_inventory().devices))"""
+
+    def seen(devices, **env):
+        return python(code, env={**standin.StandIn(tmp_path, devices=devices).env, **env}).split()
+
+    assert seen("90") == seen("86") == ["sm_90"]
+    assert seen("90", CUDA_VISIBLE_DEVICES="") == []
+    boot.write_text("second")
+    assert seen("86") == ["sm_86"]
+    (tmp_path / "nvidia1").touch()
+    assert seen("86,80") == ["sm_86", "sm_80"]

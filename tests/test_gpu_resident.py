@@ -13,9 +13,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-import standin
 
 import ptxprobe
+import standin
 import support
 from ptxprobe.gpu import resident
 from ptxprobe.gpu.comments import parse_plan
@@ -29,6 +29,10 @@ STOCK_CONFIG = """
     import lit.formats, ptxprobe.lit
     config.name, config.suffixes, config.test_format = "stock", [".ptx"], lit.formats.ShTest()
     ptxprobe.lit.configure(config, lit_config)
+"""
+BUNDLED_CONFIG = f"""
+    config.name, config.test_source_root = "bundled", os.path.dirname(__file__)
+    lit_config.load_config(config, {str(support.ROOT / "lit-config" / "lit.cfg.py")!r})
 """
 
 
@@ -119,11 +123,21 @@ def test_others_pass_a_kernel_that_spins(channel, gpu):
 
 def test_stock_lit_shares_one_context_among_its_commands(tmp_path, gpu):
     folder = suite(tmp_path, **dict.fromkeys("abcd", standin.SAXPY))
-    support.write(folder / "lit.cfg.py", STOCK_CONFIG)
-    result = support.lit("-v", "-j2", folder, env=gpu.env)
+    support.write(folder / "lit.cfg.py", BUNDLED_CONFIG)
+    result = support.lit("-v", "-j2", "-Dfast-path=0", folder, env=gpu.env)
     assert result.returncode == 0, result.stdout + result.stderr
     assert (len(gpu.pids("launch")), len(gpu.pids("context"))) == (4, 1)
     assert all(map(support.is_gone, gpu.pids("init")))
+
+
+def test_a_users_own_suite_launches_under_stock_lit_and_is_counted_under_test(tmp_path, gpu):
+    folder = suite(tmp_path, right=standin.SAXPY, wrong=standin.SAXPY.replace("7 9", "7 8"))
+    support.write(folder / "lit.cfg.py", STOCK_CONFIG)
+    said = support.lit(folder, env=gpu.env).stdout
+    assert "PASS: stock :: right" in said and "FAIL: stock :: wrong" in said
+    _, found = support.results(folder, env=gpu.env)
+    assert [each["launched"] for each in found.values()] == [1, 0]
+    assert len(gpu.pids("context")) == 1
 
 
 def test_only_the_guilty_tests_fail(tmp_path, gpu):

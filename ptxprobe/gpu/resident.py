@@ -18,6 +18,7 @@ from ptxprobe.gpu.pool import Pool
 from ptxprobe.gpu.results import Execution
 from ptxprobe.probes import driver
 from ptxprobe.probes.devices import Device, Inventory
+from ptxprobe.probes.known_devices import settings, visibility
 from ptxprobe.process import service
 
 
@@ -35,7 +36,7 @@ def pool() -> Pool | SharedPool:
     if os.environ.get("PTXPROBE_GPU") == "none":
         raise NotFound("the GPU is switched off by PTXPROBE_GPU=none")
     channel = driver.shared_channel()
-    return SharedPool(channel, driver.inventory()) if channel else _own_pool(driver.settings())
+    return SharedPool(channel, driver.inventory()) if channel else _own_pool(settings())
 
 
 @cache
@@ -62,7 +63,7 @@ class Resident:
         threading.Thread(target=self._warm_up, daemon=True).start()
 
     def greet(self) -> tuple[object, Inventory]:
-        return driver.visibility(), self._pool.result().inventory
+        return visibility(), self._pool.result().inventory
 
     def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
         return self._pool.result().execute(device, cubin, plan, timeout)

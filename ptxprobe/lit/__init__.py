@@ -71,10 +71,6 @@ def _features_and_libnvvm(
     if ptxas is None:
         return set(), None
     features = {*ptxas.features, *probe_companion("gpu", ptxas, params.get("gpu")).features}
-    if "gpu" in features:
-        from ptxprobe.gpu import resident
-
-        resident.start()
     if nvvm or "nvvm" in params:
         report = probe_companion("nvvm", ptxas, params.get("nvvm"))
         return features | report.features, report.path if report.features else None

@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Mapping
 from typing import Any
 
 from lit.util import pythonize_bool
@@ -19,7 +20,7 @@ from ptxprobe.lit.commands import Programs
 from ptxprobe.lit.execution import Rules, facts_of
 from ptxprobe.lit.tally import Tally, total
 from ptxprobe.probes.companions import COMPANIONS
-from ptxprobe.probes.gpu import possible_features
+from ptxprobe.probes.gpu import has_driver, possible_features
 from ptxprobe.process.run import temporary_root
 
 # `ptxprobe test` sets this parameter, and prints a summary of its own.
@@ -33,6 +34,7 @@ _ALWAYS_PROBED = ("gpu", "llc", "filecheck")
 def adopt(config: Any, lit_config: Any) -> None:
     """Give a suite our format, features and tools. Set its name and source root first."""
     params = lit_config.params
+    share_gpu(params)
     ptxas = configure(config, lit_config)
     rules = Rules(
         Programs(ptxas.path if ptxas else None),
@@ -65,6 +67,14 @@ def adopt(config: Any, lit_config: Any) -> None:
         _scratch_folders.extend([] if params.get("work-dir") else [work])
         atexit.unregister(_conclude)
         atexit.register(_conclude, lit_config.noExecute)
+
+
+def share_gpu(params: Mapping[str, str]) -> None:
+    """Start the process that will run every launch, before `configure` hands out its address."""
+    if has_driver() and (params.get("gpu") or os.environ.get("PTXPROBE_GPU")) != "none":
+        from ptxprobe.gpu import resident
+
+        resident.start()
 
 
 def describe(tally: Tally) -> str:

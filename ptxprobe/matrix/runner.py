@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
+from ptxprobe.lit.bundled import share_gpu
 from ptxprobe.lit.format import Format
 from ptxprobe.matrix.discovery import Discovery, discover
 from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
@@ -36,6 +37,7 @@ def run_matrix(
     options: Options,
     observe: Observer = lambda results, _: results,
 ) -> Run:
+    share_gpu(options.params)
     with scratch_folder() as scratch:
         params = {"work-dir": scratch, "fast-path": str(options.fast), **options.params}
         discoveries = [discover(paths, ptxas, params, options.timeout) for ptxas in toolkits]

@@ -9,6 +9,7 @@ from functools import cache
 from ptxprobe.errors import BrokenTool
 from ptxprobe.probes.devices import Inventory
 from ptxprobe.probes.gpu import NO_DRIVER, has_driver
+from ptxprobe.probes.known_devices import settings, visibility
 from ptxprobe.process import service
 from ptxprobe.process.helper import Helper
 from ptxprobe.process.run import probe_timeout
@@ -21,15 +22,6 @@ def inventory() -> Inventory:
     """The driver is asked once, however many toolkits are probed."""
     channel = shared_channel()
     return _greeting(channel)[1] if channel else _ask_once(settings())
-
-
-def settings() -> tuple[str | None, ...]:
-    """The variables that decide which driver is loaded and which devices it shows."""
-    return (*visibility(), os.environ.get("LD_LIBRARY_PATH"))
-
-
-def visibility() -> tuple[str | None, ...]:
-    return tuple(map(os.environ.get, ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")))
 
 
 def shared_channel() -> str | None:

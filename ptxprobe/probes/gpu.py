@@ -30,9 +30,9 @@ def probe(ptxas: Report | None, choice: str | None = None) -> ToolReport:
     if not has_driver():
         return ToolReport("gpu", advice=NO_DRIVER)
     from ptxprobe.probes.devices import describe
-    from ptxprobe.probes.driver import inventory
+    from ptxprobe.probes.known_devices import known_inventory
 
-    return describe(inventory(), ptxas)
+    return describe(known_inventory(), ptxas)
 
 
 def possible_features(ptxas: Report) -> frozenset[str]:

@@ -100,7 +100,7 @@ def _counts(run: Run) -> tuple[tuple[str, ...], ...]:
 def _conclusion(run: Run, verdict: gate.Verdict) -> str:
     kinds = Counter(change.kind for change in verdict.changes if change.fails_the_run)
     faults = [count(number, *_NOUNS[kind]) for kind, number in kinds.items()]
-    faults += [NOTHING_ASSEMBLED] if verdict.assembled_nothing else []
+    faults += [NOTHING_ASSEMBLED] if verdict.assembled_nothing and not faults else []
     tally = total(result.tally for result in run.results)
     work = (
         f"{count(tally.assembled, 'module')} assembled, {count(tally.launched, 'kernel')} launched"
