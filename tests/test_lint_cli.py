@@ -166,7 +166,11 @@ def test_a_module_beside_the_test_is_read(lint, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(WEAK.decode().encode("utf-16"), "UTF-16"), (WEAK.replace(b"%s", b"\xe9"), "not UTF-8")],
+    [
+        (WEAK.decode().encode("utf-16"), "UTF-16"),
+        (WEAK.replace(b"%s", b"\xe9"), "not UTF-8"),
+        (WEAK.replace(b"\n", b"\r"), "lone CR"),
+    ],
 )
 def test_an_encoding_that_lit_cannot_read_is_an_error(lint, weak, content, cause):
     weak.write_bytes(content)

@@ -256,6 +256,8 @@ def test_a_note_is_no_error_and_changes_nothing(text, rule):
         (f"{LLC} -mcpu=sm_80 | %ptxas-verify %arch", "cannot tell its -arch"),
         ("llc < %s | %ptxas-verify", "cannot tell its address size"),
         (f"{LLC} -mcpu=sm_80 | %ptxas_check", "cannot tell its SM, ISA, address size, -arch"),
+        (f"{LLC} -x='a | %ptxas-verify", "cannot tell its SM, ISA, address size, -arch"),
+        ("llc < | %ptxas-verify", "cannot tell its SM, ISA, address size, -arch"),
         (f"{LLC} -mcpu=sm_90 | not %ptxas-verify", "it is meant to fail"),
     ],
 )  # fmt: skip

@@ -81,6 +81,9 @@ def steps_of(command: str) -> tuple[Step, ...] | None:
         pipelines.append((parsed.rhs, operator))
         parsed, operator = parsed.lhs, parsed.op
     pipelines.append((parsed, operator))
+    commands = (command for pipeline, _ in pipelines for command in pipeline.commands)
+    if any(isinstance(name, tuple) for command in commands for _, name in command.redirects):
+        return None  # As in `< | x`, where the parser takes an operator for a file.
     return tuple(
         step
         for pipeline, following in reversed(pipelines)

@@ -55,7 +55,7 @@ def directives_in(content: str) -> list[Directive]:
         elif parts:
             found[at] = Directive(keyword, found[at].line, line, joined([*parts, text]))
             _check_length(len(found[at].text.value))
-    return [each if each.text.value.isascii() else _if_utf8(each) for each in found]
+    return [each if each.text.value.isprintable() else _if_text(each) for each in found]
 
 
 class Definitions:
@@ -109,7 +109,9 @@ def _lines(content: str) -> Iterator[tuple[int, str, Text]]:
             return
 
 
-def _if_utf8(directive: Directive) -> Directive:
+def _if_text(directive: Directive) -> Directive:
+    if "\r" in directive.text.value:
+        return directive._replace(fault="lit ends no line at a lone CR; save with LF or CRLF")
     if _NOT_UTF8.search(directive.text.value):
         return directive._replace(fault=f"this {directive.keyword} line is not UTF-8")
     return directive
