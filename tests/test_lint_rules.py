@@ -126,6 +126,7 @@ MENDED = [
     (f"RUN: {LLC} -mattr=+ptx81 | tee %t | FileCheck %s\n" + when("@", "cat %t | %ptxas-verify"), "ptxas", "too-weak", "ptxas-isa-8.1"),
     ("RUN: split-file %s %t\n" + when("@", "%ptxas-auto < %t/b.ptx") + f"\n//--- a.ptx\n//--- b.ptx{PTX}", "ptxas", "too-weak", "ptxas-isa-8.3"),
     (when("@", f"{LLC} -mcpu=sm_90 -o %t") + "\n" + when("@", "%ptxas-verify -arch=sm_90 < %t"), "ptxas-12.2", "exact-version exact-version", "ptxas-sm_90"),
+    (when("ptxas-sm_100", f"{LLC} -o %t") + "\n" + when("ptxas@", "%ptxas-verify < %t"), "", "too-weak", " && ptxas-sm_100"),
     (when("@", f"{SM70} -o %t.o") + "\n" + when("@", "nvdisasm %t.o"), "ptxas", "too-weak", "ptxas-sm_70"),
     (f"REQUIRES: asserts, @\nRUN: %ptxas-verify -arch=sm_90 < %s{PTX}", "ptxas", "too-weak", "ptxas-sm_90 && ptxas-isa-8.3"),
     (f"REQUIRES: @\nRUN: {SM90}", "ptxas-11.8", "exact-version", "ptxas-sm_90"),

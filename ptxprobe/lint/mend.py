@@ -8,15 +8,16 @@ from functools import lru_cache
 from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.branches import Guard
 from ptxprobe.lint.cases import Case, Run
-from ptxprobe.lint.conditions import can_hold, is_ours, literals, written
+from ptxprobe.lint.conditions import all_of, can_hold, conjuncts, is_ours, literals, written
 from ptxprobe.lint.findings import Fix
 from ptxprobe.lint.needs import Arch, Needs, with_arch, works_on
 from ptxprobe.lint.reading import Reading
 from ptxprobe.lint.rewrite import Keep, common_terms, joint_terms, rewritten
 from ptxprobe.lint.source import insertion
+from ptxprobe.lint.toolkit_sets import NO_PTXAS
 from ptxprobe.values.target import nearest_arch
 
-_ONLY_OUR_WORDS = re.compile(r"(?:ptxas|sm|isa|ptr|[0-9]+[af]?|[\W_])+", re.IGNORECASE)
+_ONLY_OUR_WORDS = re.compile(r"(?:ptxas|sm|isa|ptr|[0-9]+[af]?|[\W_])++", re.IGNORECASE)
 _END_OF_COMMAND = re.compile(r"\s*(?:[|;]|&&|%\}|%if |\Z)")
 
 
@@ -139,6 +140,10 @@ def _refitted(reading: Reading, guard: Guard) -> Fix | None:
             break
     else:
         return None  # Its commands share no toolkit.
+    for case in held:
+        if reading.without_input(case, (*reading.along(case.path), condition)) & ~NO_PTXAS:
+            parts = (*conjuncts(condition), *conjuncts(reading.input_of(case) or "ptxas"))
+            condition = all_of(dict.fromkeys(parts))
     if condition == guard.condition:
         return None
     text, guesses = written(condition), {f.meant for f in faults if f.is_guess} - {"ptxas", *terms}

@@ -18,6 +18,7 @@ from ptxprobe.lint.names import NameFault, faults_in
 from ptxprobe.lint.needs import Needs
 from ptxprobe.lint.silence import IsSilenced
 from ptxprobe.lint.source import Text
+from ptxprobe.lint.toolkit_sets import Toolkits
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -71,6 +72,19 @@ class Reading:
         """What holds where the case runs."""
         writers = ((all_of(self.along(path)), ran) for path, ran in case.content.provided)
         return (*self.along(case.path), *(c if ran else negation(c) for c, ran in writers))
+
+    def input_of(self, case: Case) -> Condition | None:
+        """Where the file that the case reads has been written, if the toolkit decides that."""
+        writer = case.content.writer
+        if not writer or case.content.provided or any(self.is_misworded(g) for g, _ in writer):
+            return None
+        written = all_of(self.along(writer))
+        return written if conditions.mentions_ptxas(written) else None
+
+    def without_input(self, case: Case, given: Conditions) -> Toolkits:
+        """Where `given` holds and nothing has written the file that the case reads."""
+        written = self.input_of(case)
+        return conditions.can_hold((*given, negation(written))) if written else 0
 
     def _read_names(self, guard: Guard, is_silenced: IsSilenced) -> None:
         faults = faults_in(guard.condition, may_be_exact=self._may_be_exact(guard))

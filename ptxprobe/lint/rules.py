@@ -125,6 +125,9 @@ def _failures(reading: Reading, case: Case, scope: Toolkits) -> Iterator[Finding
     if small := (small or 0) & scope & ~failing:
         reasons = [*reasons, f"{described(small)} (with a GPU that cannot run {target})"]
         failing |= small
+    if starved := reading.without_input(case, conditions) & scope & ~failing:
+        reasons = [*reasons, f"{described(starved)} (the line that writes its input did not run)"]
+        failing |= starved
     if failing and not ((guard := mend.holder(reading, case)) and reading.is_misworded(guard)):
         message = f"the command runs and fails on {'; '.join(reasons)}"
         if (cause := contradiction(needs)) and failing != NO_PTXAS:
