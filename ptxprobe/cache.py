@@ -59,13 +59,15 @@ def store(entry: str, data: bytes) -> None:
     share = limit() // _SHARDS
     if len(data) + _CHECKSUM_SIZE > share:
         return
-    path = Path(_path(entry))
+    path = _path(entry)
+    shard = os.path.dirname(path)
     with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not os.path.isdir(shard):
+            os.makedirs(shard, exist_ok=True)
         storage.write_atomically(path, _checksum(entry, data) + data)
         # Listing a folder costs more than a write, so small entries share that cost.
         if entry.endswith("0") or len(data) > _BLOCK or share < 16 * _BLOCK:
-            _trim(path.parent, share)
+            _trim(shard, share)
 
 
 def size() -> int:
@@ -78,7 +80,7 @@ def clear() -> None:
 
 
 def _path(entry: str) -> str:
-    return os.path.join(storage.home(), "cache", entry[:2], entry[2:])
+    return os.path.join(storage.home_path(), "cache", entry[:2], entry[2:])
 
 
 def _checksum(entry: str, data: bytes) -> bytes:
@@ -89,7 +91,7 @@ def _on_disk(length: int) -> int:
     return -(-length // _BLOCK) * _BLOCK
 
 
-def _trim(shard: Path, share: int) -> None:
+def _trim(shard: str, share: int) -> None:
     """Drop the oldest entries, and with them any draft that a killed run left."""
     with os.scandir(shard) as files:
         newest_first = sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import stat
 import sys
 from pathlib import Path
 
@@ -12,13 +13,18 @@ PACKAGE = Path(__file__).parent
 
 def home() -> Path:
     """Holds `toolkits/`, `cache/` and `reproducers/`."""
+    return Path(home_path())
+
+
+def home_path() -> str:
+    """The same as text, for the cache: it runs for every module, and pathlib is slow."""
     if chosen := os.environ.get("PTXPROBE_HOME"):
-        return Path(os.path.abspath(os.path.expanduser(chosen)))
+        return os.path.abspath(os.path.expanduser(chosen))
     if sys.platform == "win32":
         caches = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")
     else:
         caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(caches, "ptxprobe")
+    return os.path.join(caches, "ptxprobe")
 
 
 def bundled(folder: str) -> Path:
@@ -27,21 +33,23 @@ def bundled(folder: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / folder
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace `path`, keeping its permissions. A failure or a kill leaves the old content."""
-    if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
-        path.write_bytes(data)
+    mode = os.stat(path).st_mode if os.path.exists(path) else None
+    if mode and not stat.S_ISREG(mode):  # A pipe or a device cannot be replaced.
+        Path(path).write_bytes(data)
         return
-    real = Path(os.path.realpath(path)) if path.is_symlink() else path
-    draft = real.with_name(f".ptxprobe-{os.urandom(6).hex()}.tmp")
+    real = os.path.realpath(path) if os.path.islink(path) else path
+    draft = os.path.join(os.path.dirname(real), f".ptxprobe-{os.urandom(6).hex()}.tmp")
     try:
-        draft.write_bytes(data)
-        with contextlib.suppress(FileNotFoundError):
-            draft.chmod(real.stat().st_mode)
-        draft.replace(real)
+        with open(draft, "wb") as file:
+            file.write(data)
+        if mode:
+            os.chmod(draft, mode)
+        os.replace(draft, real)
     except BaseException as error:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            os.unlink(draft)
         if isinstance(error, OSError):
-            raise OSError(error.errno, error.strerror, str(path)) from None
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise

@@ -91,6 +91,8 @@ def assemble(source: Source, ptxas: Report, settings: Settings) -> Assembly:
     if outcome.ok and arch != header.target and not settings.arch:
         notice = f"{header.target} is not an -arch of this toolkit; assembled for {arch}"
         message = f"{notice}\n{message}".strip()
+    if outcome.crashed and not module.isascii():
+        message += "\nthe module has non-ASCII bytes, on which some releases crash"
     result = result._replace(verdict=verdict, message=message, cached=outcome.cached)
     if outcome.crashed or outcome.timed_out:
         note = f"ptxas {ptxas.version} {outcome.ending} on {source.name}"

@@ -61,16 +61,18 @@ def test_the_table_has_only_rows_that_fail_or_differ_and_a_rerun_for_each_failur
 )
 def test_a_users_own_suite_keeps_its_format_and_is_counted(suite, test_format):
     config = "import lit.formats, ptxprobe.lit\nconfig.name, config.suffixes = 'own', ['.ptx']\n"
-    config += f"config.test_format = {test_format}\n"
+    config += f"print('not JSON')\nconfig.test_format = {test_format}\n"
     write(suite / "lit.cfg.py", config)
     assert "ptxprobe.lit.configure(config, lit_config)" in cli("test", suite).stderr
     write(suite / "lit.cfg.py", config + "ptxprobe.lit.configure(config, lit_config)")
     ptx_test(suite / "typo.ptx", "UNSUPPORTED: my-own-name", "RUN: %if ptxas-sm80 %{ false %}")
+    ptx_test(suite / "unprobed.ptx", "REQUIRES: ptxas-has-wgmma", VERIFY)
     _, found = results(suite, *on("12.9"))
     assert {each["test"]: (each["status"], each["assembled"]) for each in found.values()} == {
         "own/old/volta.ptx": ("PASS", 1),
         "own/steady.ptx": ("PASS", 1),
         "own/typo.ptx": ("UNRESOLVED", 0),
+        "own/unprobed.ptx": ("UNRESOLVED", 0),
     }
 
 

@@ -2,16 +2,14 @@
 
 import re
 
-import psutil
 import pytest
 from compilers import run_native
 from hypothesis import given
 from hypothesis import strategies as st
 
 import support
-from ptxprobe.backends import helpers, ir_text
+from ptxprobe.backends import ir_text
 from ptxprobe.tools.call import Call, call_tool
-from ptxprobe.tools.llc import warm_up
 
 SAMPLE = (support.DATA / "llc" / "sample.ll").read_bytes()
 TARGET = "-mtriple=nvptx64 -mcpu=sm_80"
@@ -144,16 +142,6 @@ def test_a_call_that_runs_out_of_time_costs_only_itself():
     functions = "".join(f"define void @f{n}() {{ ret void }}\n" for n in range(100_000))
     assert llc(source=functions.encode(), timeout=0.05).timed_out
     assert llc().ok
-
-
-def test_warm_up_loads_llvm_with_no_call_and_disturbs_none():
-    helpers.llvm.stop()
-    warm_up()
-    helper = psutil.Process(helpers.llvm.start().popen.pid)
-    assert support.eventually(lambda: any("llvmlite" in part.path for part in helper.memory_maps()))
-    warm_up()
-    assert llc().ok
-    assert helpers.llvm.start().popen.pid == helper.pid
 
 
 @given(st.binary(), st.text())

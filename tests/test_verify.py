@@ -1,6 +1,9 @@
 import csv
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -62,6 +65,7 @@ def test_real_headers(tmp_path):
         (b"\x7fELF\0\0\1", "binary"),
         (b"\xef\xbb\xbf" + kernel().encode(), "byte order mark"),
         (kernel().encode("utf-16"), "UTF-16"),
+        (f"// Old Mac\n{kernel()}".replace("\n", "\r").encode(), "lone CR"),
         (b"define void @f()", ".version"),
         (kernel(target="sm_80a").encode(), "no toolkit has sm_80a"),
         (b"// caf\xe9\n" + kernel().encode(), "non-ASCII"),
@@ -141,3 +145,19 @@ def test_nothing_to_verify_is_no_answer(tmp_path):
     shutil.copy(DATA / "ptx" / "target_sm90.ptx", tmp_path)
     result = cli("verify", tmp_path, "--ptxas", "12.7")
     assert result.returncode == 2 and "ptxprobe install 12.7" in result.stderr
+
+
+@posix_only
+def test_a_terminal_gets_a_progress_bar(tmp_path):
+    import pty
+    import termios
+
+    slow = script(tmp_path / "ptxas", 'case "$*" in *.ptx) sleep 0.4;; esac; exec "$REAL" "$@"')
+    for name in "ab":
+        write(tmp_path / f"{name}.ptx", kernel())
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    command = [sys.executable, "-m", "ptxprobe", "verify", tmp_path, "--ptxas", slow]
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+    os.write(theirs, b"end")
+    assert b"1/2" in os.read(ours, 4096)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 import threading
 
 from ptxprobe.process import fork
@@ -29,15 +28,6 @@ def for_library(library: str) -> Helper:
         if len(_by_library) > MOST_LIBRARIES:
             _by_library.pop(next(iter(_by_library))).stop()
         return helper
-
-
-def start_importing(helper: Helper, module: str) -> None:
-    """Have a helper import `module` while its owner gets on with other work."""
-    requests = helper.start().popen.stdin
-    assert requests
-    # The opening of the next request's pickle: it looks up a name and drops it, with no reply.
-    requests.write(pickle.GLOBAL + f"{module}\n__name__\n".encode() + pickle.POP)
-    requests.flush()
 
 
 def call(helper: Helper, function: str, *arguments: object, timeout: float) -> Outcome:

@@ -6,6 +6,7 @@ A module's docstring is its help text. Only the chosen one is imported.
 from __future__ import annotations
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -76,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Python flushes stdout once more as it exits, and would complain again.
         _drop_unwritable_output()
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             return _PIPE_CLOSED
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
@@ -127,6 +128,12 @@ def _overview() -> str:
 def _fail(message: str) -> int:
     print(f"ptxprobe: error: {printable(message)}", file=sys.stderr)
     return _NO_ANSWER
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    is_invalid_write = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid_write)
 
 
 def _drop_unwritable_output() -> None:

@@ -13,12 +13,12 @@ from __future__ import annotations
 import argparse
 import sys
 
-from ptxprobe import documents
 from ptxprobe.cli import options
 from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
 from ptxprobe.probes.selection import select
-from ptxprobe.reports.style import printable, style_for
+from ptxprobe.reports import requirement
+from ptxprobe.reports.style import style_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,17 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     expression, choices = " ".join(arguments.expression), options.companion_choices(arguments)
     judgements = [judge(expression, Toolchain(ptxas, choices)) for ptxas in select(arguments.ptxas)]
-    holds = all(judgement.holds for judgement in judgements)
     if arguments.format == "json":
-        results = [
-            {**each._asdict(), "failed": [term._asdict() for term in each.failed]}
-            for each in judgements
-        ]
-        sys.stdout.write(documents.dump("require", {"holds": holds, "results": results}))
+        sys.stdout.write(requirement.as_json(judgements))
     else:
-        style = style_for(sys.stdout)
-        for each in judgements:
-            print(style(printable(each.headline), "green" if each.holds else "red"))
-            for reason in each.reasons:
-                print(f"  {printable(reason)}")
-    return 0 if holds else 1
+        sys.stdout.write(requirement.as_text(judgements, style_for(sys.stdout)))
+    return 0 if all(judgement.holds for judgement in judgements) else 1

@@ -27,6 +27,7 @@ from ptxprobe.features.toolchain import Toolchain
 from ptxprobe.matrix.results import Result, Selection
 from ptxprobe.matrix.runner import Options, run_matrix
 from ptxprobe.probes.selection import select
+from ptxprobe.reports import requirement
 from ptxprobe.reports.style import printable, style_for
 
 
@@ -76,11 +77,15 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.work_dir:
         params["work-dir"] = arguments.work_dir
     toolkits = select([*arguments.ptxas, *([params.pop("ptxas")] if "ptxas" in params else [])])
-    for expression in arguments.require:
-        for ptxas in toolkits:
-            if not (judgement := judge(expression, Toolchain(ptxas, params))).holds:
-                print(f"ptxprobe: --require: {printable(judgement.summary)}", file=sys.stderr)
-                return 1
+    judgements = [
+        judge(e, Toolchain(ptxas, params)) for e in arguments.require for ptxas in toolkits
+    ]
+    if unmet := [judgement for judgement in judgements if not judgement.holds]:
+        sys.stderr.write(
+            f"ptxprobe: --require: {requirement.as_text(unmet, style_for(sys.stderr))}"
+        )
+        sys.stdout.write(requirement.as_json(unmet) if arguments.format == "json" else "")
+        return 1
     settings = Options(
         Selection((), arguments.filter or "", arguments.filter_out or "", _shard(arguments)),
         params,

@@ -23,6 +23,7 @@ from ptxprobe.lit.tally import Step, Tally, steps_in_log, tally
 _LLVM_NAMES = re.compile(r"asserts|shell|native|.*-registered-target|system-.*|(target|host)[-=].*")
 # What stands in a command for a tool that is not there, and the feature that says so.
 _ABSENT_TOOL = re.compile(rf"({words.NO_PTXAS})|({words.NO_LIBNVVM})|\bno-(\w+)-was-found\b")
+_FAMILY = "ptxas-has-"
 _LAUNCH = re.compile(rf"{re.escape(words.TOOL_COMMAND[-1])}.* launch '?--ptxas=")
 
 
@@ -80,7 +81,13 @@ def checked_outline(test: Any, content: bytes, rules: Rules) -> script.Outline:
             is_ours = stem(name) == "ptxas" or name.startswith("gpu-sm")
         if is_ours and name not in declared:
             check_known(name, test.config.available_features)
+        if name.startswith(_FAMILY) and _lacks_families(test.config.available_features):
+            raise BadInput(f"{name} is never true without `configure(..., instructions=True)`")
     return source
+
+
+def _lacks_families(features: Set[str]) -> bool:
+    return "ptxas" in features and not any(name.startswith(_FAMILY) for name in features)
 
 
 def with_facts(

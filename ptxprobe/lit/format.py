@@ -20,6 +20,7 @@ from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
 from ptxprobe.process.child import exit_on_sigterm
 from ptxprobe.process.helper import stop_helpers
+from ptxprobe.values.header import LONE_CR, has_only_cr_line_ends
 
 _DIRECTIVES = re.compile(rb"(?:RUN|DEFINE|REQUIRES|UNSUPPORTED|XFAIL|FOR-EACH):.*")
 # Slow tiers, and the sign that a test needs one.
@@ -125,6 +126,8 @@ class Format(FileBasedTest):  # type: ignore[misc]
         """In a process that sees to its own signals."""
         try:
             content = read_file(test.getFilePath(), TEST_LIMIT)
+            if has_only_cr_line_ends(content):
+                raise BadInput(LONE_CR)
             if isinstance(test, TemplateTest):
                 return self._execute_variant(test, lit_config, content)
             variants.variants(content, self.toolchain.ptxas, test.config.available_features)

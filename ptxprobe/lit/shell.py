@@ -120,6 +120,8 @@ class Shell:
             if data:
                 text = data.decode(errors="replace")
                 trace += TestRunner.formatOutput(f"command {name}", text, self._shown)
+        if outcome.crashed:
+            trace += f"# note: the command {outcome.ending}\n"
         if outcome.status:
             trace += f"# error: command failed with exit status: {outcome.status}\n"
         if outcome.timed_out:

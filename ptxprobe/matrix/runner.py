@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
@@ -40,7 +42,8 @@ def run_matrix(
     share_gpu(options.params)
     with scratch_folder() as scratch:
         params = {"work-dir": scratch, "fast-path": str(options.fast), **options.params}
-        discoveries = [discover(paths, ptxas, params, options.timeout) for ptxas in toolkits]
+        with contextlib.redirect_stdout(sys.stderr):  # A config may print, and stdout may be JSON.
+            discoveries = [discover(paths, ptxas, params, options.timeout) for ptxas in toolkits]
         for config in (config for found in discoveries for config in found.configs):
             config.environment.update(dict.fromkeys(TEMPORARY_VARIABLES, scratch))
         names = _select(discoveries, options.selection)
@@ -79,7 +82,7 @@ def _toolkit(found: Discovery) -> Toolkit:
             toolchain = config.test_format.toolchain
             companions |= toolchain.companions
             if toolchain.ptxas and toolchain.ptxas.families is not None:
-                report = toolchain.ptxas
+                report = replace(report, families=toolchain.ptxas.families)
     advice = {
         name: tool.advice or f"this is {name} {tool.version}; name another with --{name}"
         for name, tool in companions.items()

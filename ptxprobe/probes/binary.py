@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from dataclasses import replace
@@ -14,6 +15,8 @@ from ptxprobe.values.report_json import from_json, to_json
 # The smallest real ptxas is twice this.
 _LARGEST_WRAPPER = 5 << 20
 
+_WRAPPER = "wrapper:"
+
 _latest: dict[str, Report] = {}
 
 
@@ -23,7 +26,7 @@ def probe_binary(path: str, origin: str = "") -> Report:
     if not os.access(path, os.X_OK):
         raise BrokenTool(f"{path} is not executable; run `chmod +x` on it, or choose another")
     stamp = cache.stamp(path)
-    entry = None if is_wrapper(path) else cache.key("ptxas", os.path.realpath(path), stamp)
+    entry = None if _is_wrapper(path) else cache.key("ptxas", os.path.realpath(path), stamp)
     answers = cache.load(entry) if entry else None
     if answers is None:
         from ptxprobe.probes.ptxas import interrogate
@@ -34,7 +37,7 @@ def probe_binary(path: str, origin: str = "") -> Report:
         if entry:
             cache.store(entry, answers)
     # A wrapper's own file says nothing of its target, so its fresh answers have to.
-    identity = f"{stamp} {entry or cache.key('wrapper', answers.decode())}"
+    identity = f"{stamp} {entry or _WRAPPER + cache.key(answers.decode())}"
     report = replace(from_json(json.loads(answers)), path=path, origin=origin, identity=identity)
     _latest[path] = report
     return report
@@ -47,7 +50,11 @@ def in_use(path: str) -> Report:
     return report
 
 
-def is_wrapper(path: str) -> bool:
+def is_wrapped(report: Report) -> bool:
+    return _WRAPPER in report.identity
+
+
+def _is_wrapper(path: str) -> bool:
     """A script, a small shim or a link to a multi-call program: what it runs can change unseen."""
     real = os.path.realpath(path)
     return "ptxas" not in os.path.basename(real).lower() or os.stat(real).st_size < _LARGEST_WRAPPER
@@ -55,8 +62,10 @@ def is_wrapper(path: str) -> bool:
 
 def check_unchanged(report: Report) -> None:
     """Results from another binary must not pass for this report's."""
-    if not os.path.isfile(report.path) or cache.stamp(report.path) != report.identity.split()[0]:
-        raise _replaced(report.path)
+    with contextlib.suppress(OSError):
+        if report.identity.startswith(f"{cache.stamp(report.path)} "):
+            return
+    raise _replaced(report.path)
 
 
 def _replaced(path: str) -> BrokenTool:

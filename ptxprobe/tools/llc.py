@@ -18,12 +18,6 @@ _UNKNOWN_TARGET = re.compile(rb"^('.*' is not a recognized (processor|feature))"
 _BAD_VALUE = re.compile(rb"^llc: (for the -.* option: .*)", re.MULTILINE)
 
 
-def warm_up() -> None:
-    """Start the helper and its imports, without waiting for them."""
-    if built_in().features:
-        helpers.start_importing(helpers.llvm, "ptxprobe.backends.llvm")
-
-
 def run(call: Call) -> Outcome:
     if not built_in().features:
         raise NotFound(built_in().advice)

@@ -8,7 +8,7 @@ import os
 import re
 
 from ptxprobe import cache
-from ptxprobe.probes.binary import check_unchanged, in_use, is_wrapper
+from ptxprobe.probes.binary import check_unchanged, in_use, is_wrapped
 from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call
 from ptxprobe.values.outcome import Outcome
@@ -50,7 +50,7 @@ def run_ptxas(ptxas: Report, call: Call) -> Outcome:
 def _cache_entry(ptxas: Report, call: Call) -> str | None:
     """None unless the call's only effects are its status and its messages."""
     arguments = list(call.arguments)
-    if os.environ.get(BYPASS_VARIABLE) or "-o" not in arguments or is_wrapper(ptxas.path):
+    if os.environ.get(BYPASS_VARIABLE) or "-o" not in arguments or is_wrapped(ptxas):
         return None
     output = slice(arguments.index("-o"), arguments.index("-o") + 2)
     if tuple(arguments[output]) != NO_OUTPUT:

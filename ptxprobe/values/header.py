@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     rb"//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z)|(\.[a-z_]+|[0-9]+\.[0-9]+|\w+|\S)", re.DOTALL
 )
 _ISA = re.compile(r"([0-9]{1,4})\.([0-9]{1,4})")
+LONE_CR = "its lines end in a lone CR, so its first comment never ends; save it with LF or CRLF"
 _FIRST_RELOCATABLE_ISA = Isa("3.1")
 
 
@@ -64,6 +65,10 @@ def parse_header(module: bytes) -> Header:
     return Header(isa, max(targets), int(size) if size else None)
 
 
+def has_only_cr_line_ends(text: bytes) -> bool:
+    return b"\n" not in text and b"\r" in text.rstrip()
+
+
 def _tokens(module: bytes) -> Iterator[str]:
     start = len(codecs.BOM_UTF8) if module.startswith(codecs.BOM_UTF8) else 0
     return (match[1].decode("latin-1") for match in _TOKEN.finditer(module, start) if match[1])
@@ -76,4 +81,6 @@ def _why_not_ptx(module: bytes) -> str:
         return "the module is UTF-16, which ptxas cannot read; save it as ASCII"
     if b"\0" in module[:1024].rstrip(b"\0"):
         return "this is a binary file, not PTX text"
+    if has_only_cr_line_ends(module):
+        return LONE_CR
     return "the module does not start with a .version directive"
