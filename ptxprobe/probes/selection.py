@@ -43,10 +43,10 @@ def deepen(report: Report, *, instructions: bool = False, lowest_isas: bool = Fa
     """Add the tiers that are probed only on request."""
     if not (instructions or lowest_isas):
         return report
-    from ptxprobe.probes import instructions as tier
+    from ptxprobe.probes.instructions import with_families, with_lowest_isas
 
-    report = tier.with_families(report)
-    return tier.with_lowest_isas(report) if lowest_isas else report
+    report = with_families(report)
+    return with_lowest_isas(report) if lowest_isas else report
 
 
 def default(llvm_setting: str | None = None) -> Report | None:
