@@ -1,16 +1,11 @@
-"""Launch tests under `ptxprobe test`, against stock lit with one C process for each test.
-
-Needs a GPU and gcc: python benchmarks/launches.py
-"""
+"""Launch tests under `ptxprobe test`, beside stock lit with one C process for each test."""
 
 import shlex
 import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 
 import ptxprobe
+import timing
 from ptxprobe.probes import devices, driver, gpu
 
 TESTS = 300
@@ -44,8 +39,8 @@ def measure() -> list[tuple[str, float, float]]:
     if "gpu-sm_50" not in gpu.probe(ptxas).features:
         return []
     device, arch = devices.placement(driver.inventory(), ptxas, ptxprobe.Target("sm_50"))
-    with tempfile.TemporaryDirectory() as scratch:
-        launcher, stock, ours = (Path(scratch, name) for name in ("launch_one", "stock", "ours"))
+    with timing.scratch() as scratch:
+        launcher, stock, ours = (scratch / name for name in ("launch_one", "stock", "ours"))
         source = Path(__file__).with_name("launch_one.c")
         subprocess.run(["gcc", "-O2", "-o", launcher, source, "-ldl"], check=True)
         assemble = f"{shlex.quote(ptxas.path)} -arch={arch} -o %t %s"
@@ -53,8 +48,8 @@ def measure() -> list[tuple[str, float, float]]:
         _write_tests(stock, lambda number: f"{assemble} && {launch} {number}")
         (stock / "lit.cfg.py").write_text(STOCK_CONFIG)
         _write_tests(ours, lambda _: "%gpu-run %s < %s")
-        baseline = _seconds("-c", "import lit.main; lit.main.main()", stock)
-        our_time = _seconds("-m", "ptxprobe", "test", ours, "--ptxas", ptxas.path)
+        baseline = timing.seconds(*timing.LIT, stock)
+        our_time = timing.seconds(*timing.PTXPROBE, "test", ours, "--ptxas", ptxas.path)
     return [(f"{TESTS} launch tests on {device.name}", baseline, our_time)]
 
 
@@ -62,17 +57,3 @@ def _write_tests(folder, run_line):
     folder.mkdir()
     for number in range(1, TESTS + 1):
         (folder / f"{number}.ptx").write_text(TEST.format(run=run_line(number), number=number))
-
-
-def _seconds(*arguments):
-    """A run in which a test fails is no measurement."""
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
-if __name__ == "__main__":
-    rows = measure()
-    for label, baseline, our_time in rows:
-        print(f"{label}: {TESTS / our_time:.0f} tests/s, against {TESTS / baseline:.1f}")
-    sys.exit(0 if rows else "no GPU that this ptxas can build for; nothing was measured")

@@ -1,17 +1,8 @@
-"""`ptxprobe lint`, against `lit --show-used-features`, which only reads the same files.
-
-python benchmarks/lint.py
-"""
+"""`ptxprobe lint`, beside `lit --show-used-features`, which only reads the same files."""
 
 import random
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 
-FILES = 1000
-REPEATS = 5
+import timing
 
 CONFIG = """\
 import lit.formats
@@ -45,22 +36,20 @@ define i32 @f{number}(i32 %a) {{
 """
 
 
-def measure() -> list[tuple[str, float, float]]:
-    """Rows of label, baseline seconds and our seconds: whole commands, the best of several."""
-    with tempfile.TemporaryDirectory() as scratch:
-        write_suite(Path(scratch))
-        lit = ("-c", "import lit.main; lit.main.main()", "--show-used-features", scratch)
-        ours = ("-m", "ptxprobe", "lint", scratch)
-        pairs = [(_seconds(lit, status=0), _seconds(ours, status=1)) for _ in range(REPEATS)]
-    baseline, our_time = map(min, zip(*pairs, strict=True))
-    return [(f"lint {FILES:,} test files", baseline, our_time)]
+def measure():
+    [count] = timing.sizes(1000)
+    with timing.scratch() as folder:
+        _write_suite(folder, count)
+        lit = timing.best(lambda: timing.seconds(*timing.LIT, "--show-used-features", folder))
+        ours = timing.best(lambda: timing.seconds(*timing.PTXPROBE, "lint", folder, status=1))
+    yield f"`lint`, {count:,} files", lit, ours
 
 
-def write_suite(folder: Path) -> None:
+def _write_suite(folder, count):
     """Tests shaped like those of LLVM's NVPTX backend. One guard in five is faulty."""
     chance = random.Random(0)
     (folder / "lit.cfg.py").write_text(CONFIG)
-    for number in range(FILES):
+    for number in range(count):
         lines = ["REQUIRES: nvptx-registered-target"] * (chance.random() < 0.2)
         for _ in range(chance.choice((1, 1, 2, 2, 3, 4))):
             lines += _directives(chance)
@@ -84,16 +73,3 @@ def _directives(chance):
     continued = [plain[0], f"RUN: %if {guard} %{{ {llc} \\", f"RUN:   | %ptxas-verify{arch} %}}"]
     stored = [f"RUN: {llc} -o %t.ptx", f"RUN: %if {guard} %{{ %ptxas-verify{arch} < %t.ptx %}}"]
     return chance.choices((plain, continued, stored), weights=(8, 1, 1))[0]
-
-
-def _seconds(arguments, status):
-    start = time.perf_counter()
-    result = subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    if result.returncode != status:
-        raise RuntimeError(f"{arguments} exited with {result.returncode}")
-    return time.perf_counter() - start
-
-
-if __name__ == "__main__":
-    for label, baseline, our_time in measure():
-        print(f"{label}: {our_time:.2f} s, against {baseline:.2f} s for lit")

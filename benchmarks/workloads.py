@@ -31,11 +31,7 @@ def llvm_test(number):
 
 
 def write_tests(folder, count):
-    folder.mkdir(exist_ok=True)
-    files = [folder / f"{number}.ll" for number in range(count)]
-    for number, file in enumerate(files):
-        file.write_text(llvm_test(number))
-    return files
+    return _write(folder, count, ".ll", llvm_test)
 
 
 def ptx_module(number):
@@ -47,10 +43,14 @@ def ptx_module(number):
 
 
 def write_modules(folder, count):
+    return _write(folder, count, ".ptx", ptx_module)
+
+
+def _write(folder, count, suffix, text_of):
     folder.mkdir(exist_ok=True)
-    files = [folder / f"{number}.ptx" for number in range(count)]
+    files = [folder / f"{number}{suffix}" for number in range(count)]
     for number, file in enumerate(files):
-        file.write_text(ptx_module(number))
+        file.write_text(text_of(number))
     return files
 
 

@@ -118,7 +118,7 @@ def _obstacle(header: Header, arch: Target | None, ptxas: Report) -> tuple[str, 
 
 
 def _comes_later(target: Target, ptxas: Report) -> bool:
-    having = (known.version for known in atlas.toolkits() if target in known.sms)
+    having = (known.version for known in atlas.toolkits(families=False) if target in known.sms)
     first = next(having, None)
     if first is None:
         return target.number > ptxas.sms[-1].number

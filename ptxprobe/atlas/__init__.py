@@ -19,9 +19,9 @@ FILE = storage.PACKAGE / "atlas" / "atlas.json"
 
 
 @cache
-def toolkits() -> tuple[Report, ...]:
-    """Oldest first, with every tier filled in."""
-    return layout.unpack(_tables())
+def toolkits(*, families: bool = True) -> tuple[Report, ...]:
+    """Oldest first, with every tier filled in. The families take most of the time to unpack."""
+    return layout.unpack(_tables() if families else {**_tables(), "families": []})
 
 
 @cache

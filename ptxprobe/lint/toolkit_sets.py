@@ -5,12 +5,10 @@ A guard is then evaluated on all of them at once. One more bit is the machine wi
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from ptxprobe import atlas
-from ptxprobe.atlas import layout
 from ptxprobe.errors import BadInput
 from ptxprobe.values.report import Report
 from ptxprobe.values.spans import spans
@@ -26,8 +24,7 @@ ANYWHERE: Toolkits = -1
 @cache
 def each() -> tuple[tuple[Toolkits, Report], ...]:
     """Without their instruction families, which are slow to unpack and seldom asked about."""
-    toolkits = layout.unpack({**json.loads(atlas.FILE.read_bytes()), "families": []})
-    return tuple((2 << at, toolkit) for at, toolkit in enumerate(toolkits))
+    return tuple((2 << at, toolkit) for at, toolkit in enumerate(atlas.toolkits(families=False)))
 
 
 def where(is_member: Callable[[Report], object]) -> Toolkits:

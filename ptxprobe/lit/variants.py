@@ -89,4 +89,4 @@ def variants(text: bytes, report: Report | None, features: Set[str]) -> list[Var
 
 def example(report: Report | None) -> Variant:
     """To read a template by, where no variant applies."""
-    return next(iter(_sms(report or atlas.toolkits()[-1])))
+    return next(iter(_sms(report or atlas.toolkits(families=False)[-1])))

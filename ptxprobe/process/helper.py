@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from ptxprobe import storage
 from ptxprobe.process.child import Child, anonymous_file
@@ -80,15 +80,7 @@ class Helper:
             self.stop()
             self._stderr = anonymous_file()
             self._calls = 0
-            path = os.pathsep.join([str(storage.PACKAGE.parent), *filter(None, sys.path)])
-            self._child = Child(
-                [sys.executable, "-P", "-m", "ptxprobe.process.serve"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._stderr,
-                cwd=None,
-                env={**os.environ, "PYTHONPATH": path, **self._env},
-            )
+            self._child = start_module("ptxprobe.process.serve", self._stderr, self._env)
             _running.add(self)
             return self._child
 
@@ -105,6 +97,19 @@ class Helper:
     def _disown(self) -> None:
         self._lock = threading.RLock()
         self.stop()  # After a fork the Child is not ours, so this only closes our copies.
+
+
+def start_module(module: str, stderr: IO[bytes], env: Mapping[str, str] | None = None) -> Child:
+    """A Python that finds what this one does, with pipes for its stdin and stdout."""
+    path = os.pathsep.join([str(storage.PACKAGE.parent), *filter(None, sys.path)])
+    return Child(
+        [sys.executable, "-P", "-m", module],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        cwd=None,
+        env={**os.environ, "PYTHONPATH": path, **(env or {})},
+    )
 
 
 def stop_helpers() -> None:

@@ -22,9 +22,9 @@ from multiprocessing.connection import Client, Listener, answer_challenge, deliv
 from pathlib import Path
 from typing import Any
 
-from ptxprobe import storage
 from ptxprobe.errors import BrokenTool, PtxprobeError
 from ptxprobe.process.child import Child, anonymous_file, exit_on_sigterm
+from ptxprobe.process.helper import start_module
 from ptxprobe.process.run import DIAGNOSTICS_LIMIT, probe_timeout
 
 _KEY = "key"
@@ -38,16 +38,8 @@ _owned: dict[str, Child] = {}
 
 def start(make: Callable[[], object]) -> str:
     """Serve `make()`, and return the channel."""
-    path = os.pathsep.join([str(storage.PACKAGE.parent), *filter(None, sys.path)])
     with anonymous_file() as stderr:
-        child = Child(
-            [sys.executable, "-P", "-m", "ptxprobe.process.service"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            cwd=None,
-            env={**os.environ, "PYTHONPATH": path},
-        )
+        child = start_module("ptxprobe.process.service", stderr)
         assert child.popen.stdin and child.popen.stdout
         deadline = time.monotonic() + probe_timeout()
         try:

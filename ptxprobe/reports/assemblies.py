@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby
 
 from ptxprobe import atlas, documents
+from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.guards import guard_for
 from ptxprobe.reports import text
 from ptxprobe.reports.sheet import BAD, GOOD, WARNING, Cell, Row, Sheet
@@ -101,7 +102,7 @@ def _file_lines(
 def _guard(header: Header, chosen: Target | None) -> tuple[str, str]:
     """The guard and the command that it is for: LLVM's own, where that can take the module."""
     arch = chosen or header.target
-    is_only_a_target = arch in atlas.targets() and all(arch not in t.sms for t in atlas.toolkits())
+    is_only_a_target = arch in atlas.targets() and arch not in toolkit_sets.arches()
     if not header.allows_compile_only or is_only_a_target:
         return guard_for(header), "%ptxas-auto"
     return guard_for(header, arch), f"%ptxas-verify -arch={arch}"
