@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import signal
+import sys
 from typing import NamedTuple
 
 _WINDOWS_MINUS_ONE = 0xFFFFFFFF
 _NTSTATUS_FAILURE = 0x80000000
-_SHELL_SIGNAL_BASE = 128
 # A wrapper script that does not `exec` reports its child's signal as 128 + N.
 _FATAL_SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV"}
+_FATAL_STATUSES = {128 + number: name for number, name in _FATAL_SIGNALS.items()}
+if sys.platform == "win32":
+    _FATAL_STATUSES[3] = "abort"  # The C runtime's status, which LLVM's `not` reads so too.
 
 
 class Outcome(NamedTuple):
@@ -33,7 +36,7 @@ class Outcome(NamedTuple):
         return (
             self.flooded
             or self.status < 0
-            or self.status - _SHELL_SIGNAL_BASE in _FATAL_SIGNALS
+            or self.status in _FATAL_STATUSES
             or _NTSTATUS_FAILURE <= self.status < _WINDOWS_MINUS_ONE
         )
 
@@ -59,7 +62,7 @@ class Outcome(NamedTuple):
         if self.status >= _NTSTATUS_FAILURE:
             return f"crashed (0x{self.status:08X})"
         if self.status > 0:
-            return f"crashed ({_FATAL_SIGNALS[self.status - _SHELL_SIGNAL_BASE]})"
+            return f"crashed ({_FATAL_STATUSES[self.status]})"
         names = {int(member): member.name for member in signal.Signals}
         return f"crashed ({names.get(-self.status, f'signal {-self.status}')})"
 
