@@ -39,7 +39,7 @@ def files_in(paths: Sequence[str], suffixes: Collection[str]) -> list[str]:
     """The files named, and those with one of `suffixes` below the folders named; each once."""
     visited: set[str] = set()
     found: list[str] = []
-    for path in paths:
+    for path in (match for pattern in paths for match in _expanded(pattern)):
         if os.path.isdir(path):
             found += _walk(path, tuple(suffixes), visited, FOLDER_DEPTH_LIMIT)
         elif os.path.lexists(path):
@@ -47,6 +47,15 @@ def files_in(paths: Sequence[str], suffixes: Collection[str]) -> list[str]:
         else:
             raise BadInput(f"{path} does not exist")
     return list(dict.fromkeys(map(os.path.normpath, found)))
+
+
+def _expanded(pattern: str) -> list[str]:
+    """The shells of Windows leave `*` and `?` to the program, and no name there holds one."""
+    if os.name != "nt" or os.path.lexists(pattern):
+        return [pattern]
+    import glob
+
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]
 
 
 def _walk(folder: str, suffixes: tuple[str, ...], visited: set[str], depth: int) -> Iterator[str]:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes import programs
 from ptxprobe.process.run import Job, probe_timeout, run_together
+from ptxprobe.toolkits import find
 from ptxprobe.values.report import Report, ToolReport
 
 NAMES = ("filecheck", "filecheck-llvm")
@@ -33,7 +34,7 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
 
 
 def _candidates() -> Iterator[str]:
-    llc = shutil.which(os.path.expanduser(os.environ.get("PTXPROBE_LLC", "")))
+    llc = find.program(os.environ.get("PTXPROBE_LLC", ""))
     if llc:
         folder = os.path.dirname(os.path.realpath(llc))
         for place in (folder, os.path.join(os.path.dirname(folder), "libexec", "llvm")):

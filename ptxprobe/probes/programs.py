@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ptxprobe import cache
 from ptxprobe.errors import BrokenTool, NotFound
+from ptxprobe.toolkits import find
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import ToolReport
 from ptxprobe.values.target import Target
@@ -36,7 +37,7 @@ def switched_off(name: str) -> ToolReport:
 
 def chosen_program(name: str, choice: str) -> str:
     """A path, or the name of a program on PATH. Links stay, since LLVM's programs read argv[0]."""
-    if found := shutil.which(os.path.expanduser(choice)):
+    if found := find.program(choice):
         return os.path.abspath(found)
     raise NotFound(f"there is no program {choice}; give --{name} a path, or a name on PATH")
 

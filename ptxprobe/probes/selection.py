@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 
 from ptxprobe.errors import BadInput, NotFound, PtxprobeError
@@ -98,7 +97,7 @@ def _program(choice: str) -> str:
         inside = os.path.join(path, find.PTXAS)
         path = inside if os.path.isfile(inside) else os.path.join(path, "bin", find.PTXAS)
     elif not os.path.exists(path):
-        path = shutil.which(path) or path
+        path = find.program(path) or path
     return os.path.abspath(path)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,8 @@ from pathlib import Path
 from ptxprobe import storage
 from ptxprobe.values.version import Version, is_version
 
-PTXAS = "ptxas.exe" if sys.platform == "win32" else "ptxas"
+_EXE = ".exe" if sys.platform == "win32" else ""
+PTXAS = f"ptxas{_EXE}"
 INSTALLED = "ptxprobe install"
 PLACES = (
     "PTXPROBE_PTXAS, LLVM_PTXAS_EXECUTABLE, CUDA_HOME, CUDA_PATH, PATH, NVIDIA's wheels, conda, "
@@ -36,6 +38,12 @@ def discovered() -> Iterator[Candidate]:
         path = os.path.join(folder, PTXAS)
         if os.path.isfile(path):
             yield os.path.abspath(path), origin
+
+
+def program(choice: str) -> str | None:
+    """A path, or a name on PATH. As in a shell, either may leave out `.exe`."""
+    path = os.path.expanduser(choice)
+    return shutil.which(path) or shutil.which(path + _EXE)
 
 
 def installed_folder() -> Path:
