@@ -123,6 +123,7 @@ def test_require_probes_instructions_only_when_it_must(fresh_home):
         ("ptxas-wgmma", "ptxas-has-wgmma"),
         ("ptxas-has-wgma-sm_90a", "ptxas-has-wgmma-sm_90a"),
         ("gpu-sm80", "gpu-sm_80"),
+        ("ptxas-ge-12", "ptxas-ge-12.0"),
         ("pxtas", "ptxas"),
     ],
 )

@@ -63,6 +63,10 @@ CASES = {
         "FileCheck %s --input-file %t",
     ],
     "written-again": ["PASS", f"{LLC} -o %t", "rm %t", f"{LLC} -o %t", f"{VERIFY} < %t"],
+    "guard-off": ["PASS", "%if !ptxas %{ false %}", f"{LLC} | {VERIFY}"],
+    "own-stdout": ["PASS", f"{LLC} -o /dev/stdout | FileCheck %s"],
+    "one-file-for-both": ["PASS", f"{LLC} > %t 2> %t", "FileCheck %s < %t"],
+    "auto-on-a-file": ["FAIL", f"{LLC} > %t", "not %ptxas-auto %t"],
     "cd": ["PASS", "cd %S/Inputs", f"not {VERIFY} < bad.ptx"],
     "and-or": ["PASS", f"{VERIFY} < %s || {LLC} | {VERIFY}"],
     "no-command": ["FAIL", f"{LLC} | not no-such-program"],
@@ -133,6 +137,21 @@ def test_a_users_llc_runs_once_in_a_matrix_and_again_in_the_next_run(tmp_path):
     assert cli(*matrix).returncode == 0 and len(calls.read_text()) == 1
     module.write_text("broken")
     assert cli(*matrix).returncode == 1
+
+
+@posix_only
+def test_one_toolkit_never_passes_on_what_another_left(tmp_path):
+    config = """
+        import lit.formats, ptxprobe.lit
+        config.suffixes, config.test_format = [".ptx"], lit.formats.ShTest()
+        config.environment["RELEASE"] = str(ptxprobe.lit.configure(config, lit_config).version)
+    """
+    write(tmp_path / "lit.cfg.py", config)
+    picky = script(tmp_path / "bin" / "clang", 'echo made; [ "$RELEASE" = 12.4.131 ]')
+    ptx_test(tmp_path / "environment.ptx", f"RUN: {picky}")
+    ptx_test(tmp_path / "file.ptx", "RUN: %if ptxas-sm_70 %{ cat %s > %t.a %}", "RUN: cat %t.a")
+    _, last = results(tmp_path, "--ptxas", toolkit("12.4"), "--ptxas", toolkit("13.0"))
+    assert {(each["toolkit"], each["status"]) for each in last.values()} == {("13.0.88", "FAIL")}
 
 
 def verified(path, *options):

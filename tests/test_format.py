@@ -36,6 +36,8 @@ def test_a_template_runs_once_for_each_sm_that_meets_its_condition(tmp_path):
         (["REQUIRES: gpu-sm_120a", "RUN: %if pxtas %{ false %}"], "did you mean ptxas?"),
         (["XFAIL: *", "UNSUPPORTED: ptxas-12.7", "RUN: false"], "unknown feature ptxas-12.7"),
         (["FOR-EACH: sm if ptxas-has-wgma-%{sm}", VERIFY], "did you mean ptxas-has-wgmma"),
+        (["UNSUPPORTED: *", VERIFY], "UNSUPPORTED list"),
+        (["REQUIRES: ptxas-sm{{(}}", VERIFY], "cannot read this test"),
         (["FOR-EACH: gpu", VERIFY], "takes one `FOR-EACH"),
         (["FOR-EACH: sm if &&", VERIFY], "cannot parse"),
         (["RUN: %if ptxas(sm_70) %{ false %}"], "cannot parse"),
@@ -55,6 +57,12 @@ def test_llvms_own_and_declared_names_are_left_alone(tmp_path):
     assert results(tmp_path)[0] == 0
 
 
+def test_a_local_config_applies_to_a_part_of_its_folder_and_is_checked(tmp_path):
+    write(tmp_path / "lit.local.cfg.py", "config.requires = ['ptxas-sm80']")
+    _, found = results(ptx_test(tmp_path / "sub" / "a.ptx", VERIFY))
+    assert "did you mean ptxas-sm_80?" in found["sub/a.ptx"]["log"]
+
+
 def test_counts_tell_assembled_from_rejected_and_from_nothing(tmp_path):
     ptx_test(tmp_path / "two.ptx", VERIFY, "RUN: cat %s | %ptxas-auto", "RUN: %ptxas --version")
     ptx_test(tmp_path / "no.ptx", "RUN: not %ptxas-verify -arch=sm_75 < %s")
@@ -69,6 +77,7 @@ def test_counts_tell_assembled_from_rejected_and_from_nothing(tmp_path):
 
 def test_a_run_that_assembled_nothing_fails(tmp_path):
     ptx_test(tmp_path / "off.ptx", "RUN: %if !ptxas %{ %ptxas-auto < %s %}")
+    ptx_test(tmp_path / "refused.ptx", "RUN: not %ptxas-verify --no-such-flag < %s")
     result = cli("test", tmp_path)
     assert result.returncode == 1 and "nothing was assembled" in result.stdout
     assert cli("test", tmp_path, "--allow-empty-runs").returncode == 0

@@ -184,3 +184,41 @@ def test_shards_merge_into_the_results_of_one_run(suite, tmp_path):
     for parts, cause in [(files[:3], "shard 4 of 4"), ([*files, files[1]], "duplicated")]:
         result = cli("merge", *parts)
         assert result.returncode == 2 and cause in result.stderr
+
+
+def test_a_toolkit_whose_job_never_ran_is_missed(suite, tmp_path):
+    baseline, part = tmp_path / "baseline.json", tmp_path / "part.json"
+    cli("test", suite, *on("12.4", "12.9"), "--output", baseline)
+    alone = cli("test", suite, *on("12.9"), "--baseline", baseline, "--output", part)
+    assert alone.returncode == 0 and "12.4.131 was not run" in alone.stdout
+    merged = cli("merge", part, "--baseline", baseline)
+    assert merged.returncode == 2 and "12.4.131" in merged.stderr
+
+
+OWN = """
+import lit.formats, ptxprobe.lit
+config.name, config.suffixes, config.test_format = {name!r}, [".ptx"], lit.formats.ShTest()
+"""
+CONFIGURE = "ptxprobe.lit.configure(config, lit_config)\n"
+
+
+def test_a_nested_suite_is_gated_too(suite, tmp_path):
+    write(suite / "lit.cfg.py", OWN.format(name="outer") + CONFIGURE)
+    write(suite / "old" / "lit.cfg.py", OWN.format(name="nested"))
+    assert "nested does not call configure" in results(suite)[1]["volta.ptx"]["log"]
+    write(suite / "old" / "lit.cfg.py", OWN.format(name="nested") + CONFIGURE)
+    gone = ptx_test(suite / "old" / "gone.ptx", VERIFY, "CHECK-FOR-EACH: not ours")
+    assert cli("test", suite, "--output", tmp_path / "baseline.json").returncode == 0
+    gone.unlink()
+    status, found = changes("test", suite, "--baseline", tmp_path / "baseline.json")
+    assert (status, list(found)) == (1, ["gone.ptx"])
+
+
+@posix_only
+def test_parallelism_groups_are_honoured(tmp_path):
+    group = "lit_config.parallelism_groups['gpu'] = 1\nconfig.parallelism_group = 'gpu'"
+    write(tmp_path / "lit.cfg.py", OWN.format(name="own") + CONFIGURE + group)
+    for name in "abcd":
+        alone = "RUN: sh -c 'mkdir lock && sleep 0.2 && rmdir lock'"
+        ptx_test(tmp_path / f"{name}.ptx", alone, VERIFY)
+    assert cli("test", tmp_path, "-j4").returncode == 0

@@ -101,6 +101,12 @@ def test_options_and_edge_verdicts_from_stdin(release, module, options, verdict)
     assert found == {"<stdin>": verdict}
 
 
+@posix_only
+def test_a_pipe_is_read_once_and_a_flag_cannot_skip_the_module():
+    assert verdicts("/dev/stdin", stdin=kernel()) == {"stdin": "ok"}
+    assert cli("verify", "-", "--flags=--version", stdin=kernel(body="bogus;")).returncode == 2
+
+
 def test_a_substituted_arch_is_said():
     _, [result] = verify(DATA / "ptx" / "target_sm70.ptx", "--ptxas", toolkit("13.0"))
     assert "assembled for sm_75" in result["message"]

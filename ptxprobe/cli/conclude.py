@@ -6,6 +6,7 @@ import argparse
 
 from ptxprobe import documents
 from ptxprobe.cli import publish
+from ptxprobe.errors import BadInput
 from ptxprobe.matrix import gate, results
 from ptxprobe.reports import text
 from ptxprobe.reports.run_sheet import sheet_of
@@ -25,8 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     publish.add_arguments(parser, "save the results, for --baseline or merge")
 
 
-def conclude(arguments: argparse.Namespace, run: results.Run) -> int:
+def conclude(arguments: argparse.Namespace, run: results.Run, *, is_every_toolkit: bool) -> int:
+    """`is_every_toolkit` says that no other run is going to cover the rest of the baseline."""
     verdict = gate.judge(run, arguments.baseline, may_be_empty=arguments.allow_empty_runs)
+    if is_every_toolkit and verdict.left_out:
+        missing = " ".join(verdict.left_out)
+        raise BadInput(
+            f"the baseline has {missing}, for which results are missing.\n"
+            f"Run those too (`ptxprobe install {missing}`), or save the baseline again."
+        )
     sheet = sheet_of(run, verdict)
 
     def as_json(is_saved: bool) -> str:

@@ -31,4 +31,5 @@ def run(arguments: argparse.Namespace) -> int:
     files = [file for path in arguments.paths for file in files_in([path], [".json"])]
     if not files:
         raise BadInput(f"no .json files in {', '.join(map(os.fspath, arguments.paths))}")
-    return conclude.conclude(arguments, merge([(file, results.load(file)) for file in files]))
+    whole = merge([(file, results.load(file)) for file in files])
+    return conclude.conclude(arguments, whole, is_every_toolkit=True)

@@ -99,7 +99,8 @@ def run(arguments: argparse.Namespace) -> int:
     given = tuple(f"./{path}" if path.startswith("-") else path for path in arguments.paths)
     again = [f"-D{name}={value}" for name, value in params.items()]
     again += [f"--timeout={arguments.timeout}"] if arguments.timeout is not None else []
-    return conclude.conclude(arguments, finished._replace(paths=given, options=tuple(again)))
+    finished = finished._replace(paths=given, options=tuple(again))
+    return conclude.conclude(arguments, finished, is_every_toolkit="all" in arguments.ptxas)
 
 
 def _lit_variable(option: str) -> str | None:

@@ -12,12 +12,13 @@ examples:
 from __future__ import annotations
 
 import argparse
+import os
 import shlex
 import sys
 
 from ptxprobe.cli import options, publish
 from ptxprobe.errors import BadInput
-from ptxprobe.inputs import MODULE_LIMIT, files_in, read_stream
+from ptxprobe.inputs import MODULE_LIMIT, files_in, read_file, read_stream
 from ptxprobe.probes.selection import select
 from ptxprobe.reports import assemblies
 from ptxprobe.values.target import Target, is_target
@@ -59,7 +60,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise BadInput("choose the SM with --arch, so that the verdicts know of it")
     toolkits = select(arguments.ptxas)
     paths = [path for path in arguments.paths if path != "-"]
-    sources = [Source(path) for path in files_in(paths, [".ptx"])]
+    # A pipe can be read only once, so ptxas cannot be given its name.
+    sources = [
+        Source(path, None if os.path.isfile(path) else read_file(path, MODULE_LIMIT))
+        for path in files_in(paths, [".ptx"])
+    ]
     if "-" in arguments.paths:
         sources.append(Source(STDIN, read_stream(sys.stdin.buffer, STDIN, MODULE_LIMIT)))
     if not sources:

@@ -154,7 +154,8 @@ def _spellings(name: str) -> Iterator[str]:
 def _respellings(name: str) -> tuple[str, ...]:
     bare = _letters_and_digits(name)
     inserted = (bare.replace("ptxas", f"ptxas{word}") for word in ("has", "sm", "isa"))
-    return bare, f"ptxas{bare}", f"ptxashas{bare}", *inserted, bare.replace("ptxasptx", "ptxasisa")
+    renamed = (bare.replace("ptxasptx", "ptxasisa"), re.sub(r"^ptxasge[0-9]+$", r"\g<0>0", bare))
+    return bare, f"ptxas{bare}", f"ptxashas{bare}", *inserted, *renamed
 
 
 def _letters_and_digits(name: str) -> str:

@@ -104,7 +104,7 @@ def _conclude(is_dry_run: bool) -> None:
     for report in toolchain.companions.values():
         if report.advice:
             print(f"ptxprobe: {report.name}: {report.advice}", flush=True)
-    if not tally.assembled + tally.rejected:
+    if not tally.assembled:
         print(f"ptxprobe: error: {NOTHING_ASSEMBLED}", file=sys.stderr, flush=True)
         atexit.unregister(_conclude)
         atexit._run_exitfuncs()

@@ -11,19 +11,17 @@ from typing import Any, NamedTuple
 from lit import Test, TestRunner
 
 from ptxprobe.errors import BadInput
-from ptxprobe.features.expression import holds, is_pattern, names_in, relevant
-from ptxprobe.features.vocabulary import check_known, stem
+from ptxprobe.features.expression import holds, names_in, relevant
 from ptxprobe.lit import compat, script, words
 from ptxprobe.lit.commands import Programs
+from ptxprobe.lit.names import check_names
 from ptxprobe.lit.rehearsal import rehearse
 from ptxprobe.lit.shell import Shell, parse
 from ptxprobe.lit.tally import Step, Tally, steps_in_log, tally
+from ptxprobe.lit.variants import directive
 
-# Names from LLVM's own config, which a test that moves between the trees may bring along.
-_LLVM_NAMES = re.compile(r"asserts|shell|native|.*-registered-target|system-.*|(target|host)[-=].*")
 # What stands in a command for a tool that is not there, and the feature that says so.
 _ABSENT_TOOL = re.compile(rf"({words.NO_PTXAS})|({words.NO_LIBNVVM})|\bno-(\w+)-was-found\b")
-_FAMILY = "ptxas-has-"
 _LAUNCH = re.compile(rf"{re.escape(words.TOOL_COMMAND[-1])}.* launch '?--ptxas=")
 
 
@@ -71,23 +69,13 @@ def mistake(test: Any, cause: object) -> Any:
 
 def checked_outline(test: Any, content: bytes, rules: Rules) -> script.Outline:
     source = script.outline(test.getSourcePath(), content)
-    for name in source.names:
-        if name in test.config.available_features or is_pattern(name):
-            continue
-        declared = getattr(test.config, "known_features", ())
-        if rules.owns_config:
-            is_ours = not _LLVM_NAMES.fullmatch(name)
-        else:
-            is_ours = stem(name) == "ptxas" or name.startswith("gpu-sm")
-        if is_ours and name not in declared:
-            check_known(name, test.config.available_features)
-        if name.startswith(_FAMILY) and _lacks_families(test.config.available_features):
-            raise BadInput(f"{name} is never true without `configure(..., instructions=True)`")
+    if rules.owns_config:
+        template = directive(content)
+        conditions = [*test.config.requires, *(template[1:] if template else ())]
+        names = (*source.names, *(name for each in conditions for name in names_in(each)))
+        source = source._replace(names=tuple(dict.fromkeys(names)))
+    check_names(source.names, test.config, owns_config=rules.owns_config)
     return source
-
-
-def _lacks_families(features: Set[str]) -> bool:
-    return "ptxas" in features and not any(name.startswith(_FAMILY) for name in features)
 
 
 def with_facts(
@@ -104,8 +92,11 @@ def _execute(
     if test.config.unsupported:
         return Test.Result(Test.UNSUPPORTED, "Test is unsupported"), []
     features = test.config.available_features
-    test.requires += getattr(test.config, "requires", ()) if rules.owns_config else ()
-    parsed = TestRunner.parseIntegratedTestScript(test)
+    test.requires += test.config.requires if rules.owns_config else ()
+    try:
+        parsed = TestRunner.parseIntegratedTestScript(test)
+    except ValueError as error:  # `*` means something in XFAIL only.
+        raise BadInput(str(error)) from None
     result = parsed if isinstance(parsed, Test.Result) else None
     if result and result.code is not Test.UNSUPPORTED:
         return result, []
@@ -124,7 +115,7 @@ def _execute(
     shell = Shell(test, lit_config, content, rules.programs)
     steps: list[Step] = []
     if not result and (not rules.fast or test.allowed_retries or lit_config.per_test_coverage):
-        commands = [TestRunner.buildPdbgCommand(*line) for line in lines]
+        commands = [TestRunner.buildPdbgCommand(*line).rstrip() for line in lines]
         result = TestRunner._runShTest(test, lit_config, False, commands, temporary)
         steps += steps_in_log(result.output, result.code is Test.PASS)
     elif not result:

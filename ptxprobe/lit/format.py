@@ -47,7 +47,7 @@ class TemplateTest(Test.Test):  # type: ignore[misc]
 
     def getSourcePath(self) -> str:
         folder, name = os.path.split(self.getExecPath())
-        return os.path.join(folder, "Output", name + os.path.splitext(self.file_path)[1])
+        return os.path.join(folder, "Output", "filled", name + os.path.splitext(self.file_path)[1])
 
 
 class Format(FileBasedTest):  # type: ignore[misc]

@@ -27,6 +27,11 @@ from ptxprobe.values.outcome import Outcome
 
 _STDIN, _STDOUT, _STDERR, _MERGE = ("<",), (">",), (">", 2), (">&", 2)
 _NOWHERE = ("/dev/null", os.devnull)
+# Names such as /dev/stdout would mean this process's own streams. On Windows, lit also puts a
+# real file in place of /dev/null.
+_NEEDS_A_SHELL = re.compile(
+    r"%\{readfile:|(^|=|^-o)/(proc/|dev/" + (")" if os.name == "nt" else "(?!null$))")
+)
 _NEVER_REMEMBERED = ("ptxas", "assemble", "launch", "crash")
 _MAY_NAME_AN_OUTPUT = re.compile(
     r"--?(o.|M|[\w-]*(output|file|dir|dump|temps|time|trace)\b(?!type))"
@@ -58,34 +63,35 @@ def stages_of(command: Any, programs: Programs) -> list[Stage]:
     stages = []
     for each in command.commands:
         words, redirects = tuple(each.args), dict(each.redirects)
-        is_plain = (
-            all(
-                isinstance(w, str) and "%{readfile:" not in w for w in (*words, *redirects.values())
-            )
-            and len(redirects) == len(each.redirects)
-            and redirects.keys() <= {_STDIN, _STDOUT, _STDERR, _MERGE}
-            and (_MERGE not in redirects or redirects.keys() <= {_STDIN, _MERGE})
-            and redirects.get(_MERGE, "1") == "1"
-            # On Windows, lit gives a program a real file in place of this argument.
-            and (os.name != "nt" or not any("/dev/null" in word for word in words))
-        )
-        invocation = recognise(words, programs) if is_plain else None
+        invocation = recognise(words, programs) if _is_plain(each) else None
         if invocation is None or invocation.negations > 1:
             raise Declined
         stages.append(Stage(words, invocation, redirects))
     return stages
 
 
+def _is_plain(command: Any) -> bool:
+    streams, files = zip(*command.redirects, strict=True) if command.redirects else ((), ())
+    words = (*command.args, *files)
+    if not all(isinstance(word, str) and not _NEEDS_A_SHELL.search(word) for word in words):
+        return False
+    if len(set(streams)) < len(streams) or len(set(files)) < len(files):
+        return False
+    if _MERGE in streams:
+        return (_MERGE, "1") in command.redirects and {*streams} <= {_STDIN, _MERGE}
+    return {*streams} <= {_STDIN, _STDOUT, _STDERR}
+
+
 class Runner:
     """Runs the pipelines of one test, and remembers what compilers and FileCheck answered.
 
     An answer is used again, in this test on any toolkit, only for the same command on the same
-    input after the same files were written.
+    input after the same files were written. `start` is all else that it may depend on.
     """
 
-    def __init__(self, memory: dict[Hashable, Any], test: bytes, deadline: float) -> None:
+    def __init__(self, memory: dict[Hashable, Any], start: Hashable, deadline: float) -> None:
         self._memory = memory
-        self._history: Hashable = test
+        self._history = start
         self._deadline = deadline
 
     def note_unknown_effects(self) -> None:

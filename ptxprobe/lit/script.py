@@ -12,7 +12,6 @@ from lit import TestRunner
 
 from ptxprobe.errors import BadInput
 from ptxprobe.features.expression import names_in, relevant
-from ptxprobe.lit.variants import directive
 from ptxprobe.lit.words import Substitution
 
 _CONDITION = re.compile(r"%if (.*?)%\{")
@@ -41,15 +40,13 @@ def outline(path: str, content: bytes) -> Outline:
     """`content` is what `path` holds. Raises BadInput on bad directives."""
     try:
         parsed = TestRunner._parseKeywords(path, require_script=False)
-    except (ValueError, IndexError, RecursionError) as error:
+    except (ValueError, IndexError, RecursionError, re.error) as error:
         raise BadInput(f"lit cannot read this test: {error}") from None
     directives = tuple(parsed["RUN:"] or ())
     text = "\n".join(getattr(each, "command", None) or each.body for each in directives)
     expressions = _CONDITION.findall(text.replace("%%", ""))
     for keyword in ("REQUIRES:", "UNSUPPORTED:", "XFAIL:"):
         expressions += [expression for expression in parsed[keyword] or () if expression != "*"]
-    if template := directive(content):
-        expressions.append(template[1])
     names = dict.fromkeys(name for expression in expressions for name in names_in(expression))
     return Outline(directives, text, tuple(names))
 

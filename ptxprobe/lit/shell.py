@@ -61,7 +61,7 @@ class Shell:
         if test.getSourcePath() not in _memory:
             _memory.clear()
         memory = _memory.setdefault(test.getSourcePath(), {})
-        self._runner = Runner(memory, content, self._deadline)
+        self._runner = Runner(memory, (content, frozenset(self._env.items())), self._deadline)
 
     def run(self, parsed: Parsed) -> bool:
         line, command = parsed

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lit.commands import Invocation, Programs, recognise
+from ptxprobe.tools.ptxas import asks_for_information
 
 CHECK_ONLY = "--check-only"
-_NOT_ABOUT_A_MODULE = re.compile(r"-h|-V|--help|--version|--list-.*|-(arch|version)-ls")
 _LIT_TRACE = re.compile(
     r"^# executed command: (.*)\n(?:# (?:[.|`]|note: ).*\n)*(# error: command failed)?",
     re.MULTILINE,
@@ -79,8 +79,8 @@ def _count(invocation: Invocation, cached: bool, cwd: str) -> Tally:
     if tool == "launch" and not is_refusal:
         launches = _launches(arguments, cwd)
         return Tally(skipped=launches) if CHECK_ONLY in arguments else Tally(1, launched=launches)
-    takes_module = len(arguments) > 1 and not any(map(_NOT_ABOUT_A_MODULE.fullmatch, arguments))
-    if tool == "assemble" or (tool == "ptxas" and takes_module):
+    has_input = tool == "assemble" or (tool == "ptxas" and len(arguments) > 1)
+    if has_input and not any(map(asks_for_information, arguments)):
         return Tally(int(not is_refusal), int(is_refusal), int(cached))
     return Tally()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from lit import discovery, util
@@ -89,14 +90,18 @@ def _suite_of(path: str, lit_config: Any, suites: dict[str, Any]) -> tuple[Any, 
         raise BadInput(f"{path} does not exist")
     if suite:
         return suite, inside
-    absolute = util.abs_path_preserve_drive(os.path.abspath(path))
-    root, name = (absolute, "") if os.path.isdir(absolute) else os.path.split(absolute)
+    absolute = Path(util.abs_path_preserve_drive(os.path.abspath(path)))
+    folder = absolute if absolute.is_dir() else absolute.parent
+    # A local config above it applies to a part of a folder as it does to the whole.
+    names = lit_config.local_config_names
+    tops = [up for up in folder.parents if discovery.chooseConfigFileFromDir(up, names)]
+    root = str((folder, *tops)[-1])
     config = TestingConfig.fromdefaults(lit_config)
     config.name, config.test_source_root = os.path.basename(root) or "tests", root
     config.load_from_path(str(storage.bundled("lit-config") / "lit.cfg.py"), lit_config)
     suite = TestSuite(config.name, root, config.test_exec_root, config)
     suites[root] = (suite, ())
-    return suite, (name,) if name else ()
+    return suite, absolute.relative_to(root).parts
 
 
 def _add(tests: dict[str, Any], test: Any) -> None:

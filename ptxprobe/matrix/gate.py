@@ -30,6 +30,8 @@ class Verdict(NamedTuple):
     compared: tuple[tuple[Version, Version], ...] = ()
     """Each toolkit of the run, and the baseline's toolkit that it was held against."""
     assembled_nothing: bool = False
+    left_out: tuple[Version, ...] = ()
+    """The baseline's toolkits that nothing was held against."""
 
     @property
     def passed(self) -> bool:
@@ -38,14 +40,17 @@ class Verdict(NamedTuple):
 
 def judge(run: Run, baseline: Run | None, *, may_be_empty: bool = False) -> Verdict:
     # One shard may well hold no test that reaches ptxas; `merge` judges the whole.
-    is_empty = not any(result.tally.assembled or result.tally.rejected for result in run.results)
+    is_empty = not any(result.tally.assembled for result in run.results)
     is_empty &= not (may_be_empty or run.selection.shard)
     if baseline is None:
         failures = (Change(FAILURE, r.test, r.toolkit, r.status) for r in run.results if r.failed)
         return Verdict(tuple(failures), (), is_empty)
     tests = {result.test for result in run.results}
     if not any(old.test in tests or run.selection.covers(old.test) for old in baseline.results):
-        raise BadInput("the baseline has none of these tests; was it saved from another suite?")
+        saved, ours = (", ".join(each.selection.scopes) or "all" for each in (baseline, run))
+        raise BadInput(
+            f"the baseline has none of these tests: it is of {saved}, and this is {ours}"
+        )
     versions = [toolkit.report.version for toolkit in baseline.toolkits]
     pairs = [(toolkit, counterpart(toolkit.report.version, versions)) for toolkit in run.toolkits]
     changes = [change for new, old in pairs for change in _compare(run, new, baseline, old)]
@@ -53,6 +58,7 @@ def judge(run: Run, baseline: Run | None, *, may_be_empty: bool = False) -> Verd
         tuple(sorted(changes, key=lambda change: (change.test, change.toolkit.parts))),
         tuple((new.report.version, old) for new, old in pairs),
         is_empty,
+        tuple(version for version in versions if all(version != old for _, old in pairs)),
     )
 
 
@@ -68,7 +74,10 @@ def _compare(run: Run, toolkit: Toolkit, baseline: Run, old_version: Version) ->
     before = {result.test: result for result in baseline.results if result.toolkit == old_version}
     now = {result.test: result for result in run.results if result.toolkit == version}
     if not run.selection.shard:
-        for test in filter(run.selection.covers, before.keys() - now.keys()):
+        # The same paths also cover the suites nested in them, which have names of their own.
+        has_same_paths = run.selection.scopes == baseline.selection.scopes
+        was_due = run.selection.passes_filters if has_same_paths else run.selection.covers
+        for test in filter(was_due, before.keys() - now.keys()):
             now[test] = Result(test, version, "")
     for test, new in now.items():
         old = before.get(test)

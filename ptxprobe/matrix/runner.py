@@ -16,7 +16,7 @@ from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.matrix.worker import Work, run_everywhere
 from ptxprobe.process.run import TEMPORARY_VARIABLES, scratch_folder
 from ptxprobe.process.threads import core_count
-from ptxprobe.process.workers import in_workers
+from ptxprobe.process.workers import in_workers, semaphore
 from ptxprobe.values.report import Report, ToolReport
 
 # Given each test's results as they come, and how many tests there are; passes them on.
@@ -47,7 +47,9 @@ def run_matrix(
         for config in (config for found in discoveries for config in found.configs):
             config.environment.update(dict.fromkeys(TEMPORARY_VARIABLES, scratch))
         names = _select(discoveries, options.selection)
-        work = Work(discoveries, scratch, options.fast, options.keeps_every_log)
+        limits = discoveries[0].lit_config.parallelism_groups
+        groups = {group: semaphore(places) for group, places in limits.items() if places}
+        work = Work(discoveries, groups, scratch, options.fast, options.keeps_every_log)
         running = in_workers(run_everywhere, work, names, options.jobs or core_count())
         with contextlib.closing(running):
             results = [result for each in observe(running, len(names)) for result in each]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import re
+import shutil
 import tempfile
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lit import Test
+from lit import Test, TestRunner
 from lit.formats import ShTest
 
 from ptxprobe.errors import BadInput
@@ -27,6 +30,8 @@ _KNOWN_BUGS = "known-bugs/"
 
 class Work(NamedTuple):
     discoveries: Sequence[Discovery]
+    groups: Mapping[str, contextlib.AbstractContextManager[object]]
+    """A semaphore for each of lit's parallelism groups."""
     scratch: str
     """Removed after the run, with whatever a killed tool left in it."""
     fast: bool
@@ -35,7 +40,27 @@ class Work(NamedTuple):
 
 def run_everywhere(work: Work, name: str) -> list[Result]:
     tempfile.tempdir = work.scratch
-    return [_run(work, found, name) for found in work.discoveries if name in found.tests]
+    results: list[Result] = []
+    for found in work.discoveries:
+        if test := found.tests.get(name):
+            if results:
+                _remove_temporary_files(test)
+            group = test.config.parallelism_group
+            with work.groups.get(
+                group(test) if callable(group) else group, contextlib.nullcontext()
+            ):
+                results.append(_run(work, found, name))
+    return results
+
+
+def _remove_temporary_files(test: Any) -> None:
+    """The toolkits share `%t`, and one must not pass on what another made."""
+    folder, base = TestRunner.getTempPaths(test)
+    prefix = f"{os.path.basename(base)}.tmp"
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        if name.startswith(prefix):
+            path = os.path.join(folder, name)
+            (shutil.rmtree if os.path.isdir(path) and not os.path.islink(path) else os.unlink)(path)
 
 
 def _run(work: Work, found: Discovery, name: str) -> Result:

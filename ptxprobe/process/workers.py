@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from ptxprobe.errors import BrokenTool
@@ -23,6 +24,9 @@ _LARGEST_BATCH = 8
 _MOST_ON_WINDOWS = 61
 _PR_SET_CHILD_SUBREAPER = 36
 
+# Forking spares each worker the imports, and what they share the pickling.
+_CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
 _shared: Any = None
 
 
@@ -33,10 +37,8 @@ def in_workers(
     jobs = min(jobs, len(items), _MOST_ON_WINDOWS if os.name == "nt" else jobs)
     if not jobs:
         return
-    # Forking spares each worker the imports, and `shared` the pickling.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     _adopt_orphans()
-    with ProcessPoolExecutor(jobs, context, _start, (shared,)) as pool:
+    with ProcessPoolExecutor(jobs, _CONTEXT, _start, (shared,)) as pool:
         try:
             batches = [pool.submit(_do, work, batch) for batch in _batches(items, jobs)]
             for finished in as_completed(batches):
@@ -47,6 +49,12 @@ def in_workers(
         except BaseException:
             kill_descendants()
             raise
+
+
+def semaphore(places: int) -> AbstractContextManager[object]:
+    """For the workers to share."""
+    made: AbstractContextManager[object] = _CONTEXT.BoundedSemaphore(places)
+    return made
 
 
 def _adopt_orphans() -> None:

@@ -112,7 +112,7 @@ def _conclusion(run: Run, verdict: gate.Verdict) -> str:
 
 def _changes(verdict: gate.Verdict) -> Iterator[Section]:
     upgrades = (f"{new} is compared with {old}" for new, old in verdict.compared if new != old)
-    yield Section("Baseline", tuple(upgrades))
+    yield Section("Baseline", (*upgrades, *(f"{old} was not run" for old in verdict.left_out)))
     for kind, title in _TITLES.items():
         changes = (change for change in verdict.changes if change.kind == kind)
         yield Section(title, tuple(f"{c.test} on {c.toolkit}: {c.detail}" for c in changes))

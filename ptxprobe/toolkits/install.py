@@ -6,6 +6,7 @@ A toolkit is laid out like CUDA's own: `bin/ptxas`, `nvvm/lib64/` (`nvvm/bin/` o
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
 import sys
@@ -111,8 +112,9 @@ def _unpack(wheel: Path, toolkit: Path) -> None:
 
 def _pip(*arguments: str, wanted: str) -> str:
     command = [sys.executable, "-P", "-m", "pip", "--disable-pip-version-check", "--no-input"]
+    loud = {**os.environ, "PIP_QUIET": "0"}  # Its output is the answer.
     # In the user's folder, where relative paths in pip's settings mean what they expect.
-    outcome = run(Job([*command, *arguments], _PIP_SECONDS, cwd="."))
+    outcome = run(Job([*command, *arguments], _PIP_SECONDS, cwd=".", env=loud))
     if outcome.ok:
         return outcome.text
     if "No module named pip" in outcome.text:

@@ -1,14 +1,16 @@
-"""`%ptxas-auto`: ptxas, with options chosen from the header. `assemble PATH OPTION...`"""
+"""`%ptxas-auto`: ptxas, with options chosen from the header. `assemble PATH OPTION... [FILE]`"""
 
 from __future__ import annotations
 
 import codecs
+import os
 from collections.abc import Sequence
 
 from ptxprobe.errors import BadInput
+from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.probes.binary import in_use
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.ptxas import NO_OUTPUT, run_ptxas
+from ptxprobe.tools.ptxas import NO_OUTPUT, asks_for_information, run_ptxas
 from ptxprobe.values.header import Header, parse_header
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.target import Target, nearest_arch
@@ -19,6 +21,8 @@ _REJECTED = 255
 
 def run(call: Call) -> Outcome:
     ptxas, flags = in_use(call.arguments[0]), call.arguments[1:]
+    if flags and not call.stdin and os.path.isfile(path := os.path.join(call.cwd, flags[-1])):
+        call, flags = call._replace(stdin=read_file(path, MODULE_LIMIT)), flags[:-1]
     try:
         header = parse_header(call.stdin)
     except BadInput as error:
@@ -34,6 +38,8 @@ def options_for(
     header: Header, arch: Target, flags: Sequence[str] = (), *, whole_program: bool = False
 ) -> tuple[str, ...]:
     """Everything but the input. The user's `flags` win, since a repeated option warns."""
+    if asking := next(filter(asks_for_information, flags), None):
+        raise BadInput(f"with {asking}, ptxas would not read the module")
     given = {flag.partition("=")[0] for flag in flags}
     options = []
     if header.allows_compile_only and not whole_program and not given & {"-c", "--compile-only"}:
