@@ -10,8 +10,6 @@ from wine import ODD, RELEASES, choosing, document, on_both, spelt
 import support
 from support import DATA, kernel, write
 
-pytestmark = wine.needed
-
 
 def without(record, *keys):
     return {key: value for key, value in record.items() if key not in keys}

@@ -8,8 +8,6 @@ from wine import spelt
 
 from support import eventually, ptx_test, write
 
-pytestmark = wine.needed
-
 # It starts a child that sleeps, waits until that is up, and then sleeps too or leaves.
 PARENT = """
 import pathlib, subprocess, sys, time

@@ -8,8 +8,6 @@ from wine import ODD, choosing, document, on_both
 
 from support import ROOT, kernel, lit, ptx_test, write
 
-pytestmark = wine.needed
-
 CONFIG = """
 import lit.formats
 config.name = "mine"
@@ -25,8 +23,8 @@ def outcomes(answer):
     }
 
 
-def assert_same_and_passing(*arguments, **options):
-    windows, linux = on_both("test", *arguments, *wine.PTXAS_ALONE, "-v", **options)
+def assert_same_and_passing(*arguments):
+    windows, linux = on_both("test", *arguments, *wine.PTXAS_ALONE, "-v", timeout=1800)
     assert outcomes(windows) == outcomes(linux)
     assert {status for status, _ in outcomes(windows).values()} - {"UNSUPPORTED"} == {"PASS"}
 

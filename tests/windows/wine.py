@@ -10,7 +10,10 @@ import pytest
 
 import support
 
-WORK = Path(os.environ.get("PTXPROBE_TEST_WINDOWS", ""))
+if "PTXPROBE_TEST_WINDOWS" not in os.environ:
+    pytest.skip("these run under .ci/windows", allow_module_level=True)
+
+WORK = Path(os.environ["PTXPROBE_TEST_WINDOWS"])
 SCRIPTS = WORK / "my venv é" / "Scripts"
 HOME = WORK / "my home é"
 RELEASES = ("11.8.89", "12.0.140", "12.9.86", "13.0.88")
@@ -18,8 +21,6 @@ CODE_PAGE = "cp1252"
 # Part of this name is in the code page, and part is not.
 ODD = "é 100% & 日本"
 PTXAS_ALONE = ("--gpu=none", "--llc=none", "--clang=none", "--filecheck=python")
-
-needed = pytest.mark.skipif("PTXPROBE_TEST_WINDOWS" not in os.environ, reason="needs .ci/windows")
 
 
 def spelt(word):
@@ -51,11 +52,11 @@ def start(program, *arguments, env=None, cwd=None):
     )
 
 
-def run(program, *arguments, stdin=b"", **options):
-    """The result's streams are text, with their line ends as they were printed."""
+def run(program, *arguments, stdin=b"", timeout=300, **options):
+    """The streams are text, line ends as printed. A stray process holds them until `timeout`."""
     process = start(program, *arguments, **options)
     try:
-        streams = process.communicate(stdin, timeout=1800)
+        streams = process.communicate(stdin, timeout)
     finally:
         process.kill()
     stdout, stderr = (stream.decode(CODE_PAGE, "replace") for stream in streams)
