@@ -5,9 +5,11 @@ below, and LLVM 22's llc and FileCheck in the folder that PTXPROBE_TEST_LLVM nam
 """
 
 import argparse
+import compileall
 import importlib
 
 import timing
+from ptxprobe import storage
 
 PARTS = ("startup", "instructions", "suites", "verify", "lint", "commands", "launches", "memory")
 
@@ -16,17 +18,11 @@ parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
 parser.add_argument("--quick", action="store_true", help="tiny inputs, to see that it all runs")
 arguments = parser.parse_args()
 timing.QUICK = arguments.quick
+compileall.compile_dir(storage.PACKAGE, quiet=1)  # As pip does; a checkout may have no bytecode.
 
 with timing.private_home():
     print("| Work | Baseline | ptxprobe | Baseline / ptxprobe |\n| --- | --- | --- | --- |")
     for part in arguments.parts or PARTS:
-        module = importlib.import_module(part)
-        unit = getattr(module, "UNIT", "s")
-        for label, baseline, ours in module.measure():
-            cells = (
-                label,
-                f"{baseline:.3g} {unit}",
-                f"{ours:.3g} {unit}",
-                f"{baseline / ours:.2f}",
-            )
-            print(f"| {' | '.join(cells)} |", flush=True)
+        for label, baseline, ours, *unit in importlib.import_module(part).measure():
+            figures = (f"{figure:.3g} {unit[0] if unit else 's'}" for figure in (baseline, ours))
+            print(f"| {label} | {' | '.join(figures)} | {baseline / ours:.2f} |", flush=True)

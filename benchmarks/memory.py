@@ -10,37 +10,26 @@ import timing
 import workloads
 from ptxprobe import cache
 
-UNIT = "MB"
 BUDGET = 400
 
 
 def measure():
-    toolkits = [f"--ptxas={release}" for release in timing.RELEASES[-2:]]
+    toolkit = f"--ptxas={timing.RELEASES[-1]}"
     with timing.scratch() as folder:
         for count in timing.sizes(200, 2000):
-            workloads.write_tests(folder / "tests", count)
-            yield (
-                f"Memory, `test`, {count:,} tests",
-                BUDGET,
-                _peak("test", folder / "tests", *toolkits),
-            )
-        for count in timing.sizes(2000, 20000):
-            workloads.write_modules(folder / "modules", count)
-            yield (
-                f"Memory, `verify`, {count:,} files",
-                BUDGET,
-                _peak("verify", folder / "modules", toolkits[0]),
-            )
-    yield (
-        "Memory, the bundled suites",
-        BUDGET,
-        _peak("test", *["debuginfo"] * timing.QUICK, *toolkits),
-    )
+            workloads.write_tests(folder, count)
+            cache.clear()
+            yield row(f"`test`, {count:,} tests", *timing.PTXPROBE, "test", folder, toolkit)
+    suites = ["debuginfo"] * timing.QUICK
+    yield row("`test`, the bundled suites", *timing.PTXPROBE, "test", *suites, toolkit)
 
 
-def _peak(*arguments):
-    cache.clear()
-    process = psutil.Popen([*timing.PTXPROBE, *arguments], stdout=subprocess.DEVNULL)
+def row(label, *command):
+    return f"{label}: memory", BUDGET, _peak(command), "MB"
+
+
+def _peak(command):
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
@@ -49,5 +38,5 @@ def _peak(*arguments):
                     peak = max(peak, each.memory_info().rss)
         time.sleep(0.05)
     if process.returncode:
-        raise SystemExit(f"ptxprobe {arguments} exited {process.returncode}")
+        raise SystemExit(f"{command} exited {process.returncode}")
     return peak / (1 << 20)

@@ -1,5 +1,6 @@
 """`ptxprobe verify`, beside `xargs -P` over bare ptxas."""
 
+import memory
 import timing
 import workloads
 
@@ -13,6 +14,7 @@ def measure():
             command = (*timing.PTXPROBE, "verify", folder, "--ptxas", RELEASE)
             yield f"`verify`, {count:,} files", bare, timing.cold_seconds(*command)
             yield f"`verify`, {count:,} files, unchanged", bare, timing.seconds(*command)
+            yield memory.row(f"`verify`, {count:,} files, unchanged", *command)
     with timing.scratch() as folder:
         [megabytes], huge = timing.sizes(100), folder / "huge.ptx"
         workloads.write_huge_module(huge, megabytes)

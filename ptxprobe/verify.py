@@ -5,12 +5,13 @@ from __future__ import annotations
 import codecs
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 from ptxprobe import atlas
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT, read_file
+from ptxprobe.process.run import shared_scratch
 from ptxprobe.process.threads import in_parallel
 from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.assemble import BOM_CAUSE, options_for
@@ -62,10 +63,11 @@ class Assembly(NamedTuple):
 
 def verify(
     sources: Sequence[Source], toolkits: Sequence[Report], settings: Settings, jobs: int | None
-) -> Iterator[Assembly]:
+) -> Generator[Assembly, None, None]:
     """In order of source, then toolkit."""
     pairs = ((source, ptxas) for source in sources for ptxas in toolkits)
-    return in_parallel(lambda pair: assemble(*pair, settings), pairs, jobs)
+    with shared_scratch():
+        yield from in_parallel(lambda pair: assemble(*pair, settings), pairs, jobs)
 
 
 def assemble(source: Source, ptxas: Report, settings: Settings) -> Assembly:

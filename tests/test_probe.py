@@ -112,7 +112,7 @@ def test_errors_on_stdout_with_crlf_are_read(tmp_path):
         ("head -c 3000 /dev/urandom; printf '\\033[2J'", "not a working ptxas"),
         ("exec yes", "flooded its output"),
         ('[ "$1" = --version ] && exec "$REAL" "$@"; exit 0', "names an SM"),
-        ('case "$1" in -arch=*) kill -SEGV $$;; esac; exec "$REAL" "$@"', "crashed"),
+        ('case "$1" in -o) kill -SEGV $$;; esac; exec "$REAL" "$@"', "crashed"),
     ],
 )
 def test_a_broken_ptxas_is_an_error_and_never_an_empty_report(tmp_path, body, cause):

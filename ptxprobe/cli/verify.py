@@ -12,6 +12,7 @@ examples:
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import shlex
 import sys
@@ -73,7 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.arch, arguments.whole_program, tuple(arguments.flags), arguments.timeout
     )
     pending = verify(sources, toolkits, settings, arguments.jobs)
-    results = list(options.with_progress(pending, len(sources) * len(toolkits), "modules"))
+    with contextlib.closing(pending):
+        results = list(options.with_progress(pending, len(sources) * len(toolkits), "modules"))
     sheet = assemblies.sheet_of(results, toolkits)
     return publish.publish(
         arguments,

@@ -14,7 +14,7 @@ from ptxprobe.lit.format import Format
 from ptxprobe.matrix.discovery import Discovery, discover
 from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.matrix.worker import Work, run_everywhere
-from ptxprobe.process.run import TEMPORARY_VARIABLES, scratch_folder
+from ptxprobe.process.run import TEMPORARY_VARIABLES, shared_scratch
 from ptxprobe.process.threads import core_count
 from ptxprobe.process.workers import in_workers, semaphore
 from ptxprobe.values.report import Report, ToolReport
@@ -40,7 +40,7 @@ def run_matrix(
     observe: Observer = lambda results, _: results,
 ) -> Run:
     share_gpu(options.params)
-    with scratch_folder() as scratch:
+    with shared_scratch() as scratch:
         params = {"work-dir": scratch, "fast-path": str(options.fast), **options.params}
         with contextlib.redirect_stdout(sys.stderr):  # A config may print, and stdout may be JSON.
             discoveries = [discover(paths, ptxas, params, options.timeout) for ptxas in toolkits]

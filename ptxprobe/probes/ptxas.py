@@ -22,12 +22,16 @@ Subject = TypeVar("Subject")
 _LAST_MINOR = {1: 5, 2: 3, 3: 2, 4: 3, 5: 1, 6: 5, 7: 8, 8: 8}
 
 # A header that any -arch takes, for the questions asked before the ISAs are known.
-_OLD_32_BIT = Header(Isa("4.0"), Target("sm_50"), 32)
+_OLD_32_BIT = Header(Isa("3.0"), Target("sm_20"), 32)
 
 
 def interrogate(ptxas: str) -> Report:
     options = ("--help", "--version", "--list-gpu-arch", "--list-arch", "--list-version")
-    manual, banner, *arch_lists, isa_list = ask([question(ptxas, option) for option in options])
+    queries = [question(ptxas, option) for option in options]
+    too_new = question(ptxas, "--input-as-string", ".version 99.99")
+    default_32_bit = trial(ptxas, _OLD_32_BIT, None)
+    complaint, first_32_bit, *outcomes = run_together([too_new, default_32_bit, *queries])
+    manual, banner, *arch_lists, isa_list = map(answered, queries, outcomes)
     version = listings.version_in(banner.text) if banner.ok else None
     if not version:
         said = f"printed {banner.first_line!r}" if banner.first_line else "printed nothing"
@@ -39,24 +43,20 @@ def interrogate(ptxas: str) -> Report:
     if not documented | listed:
         raise _nonsense(ptxas, "neither --help nor --list-arch names an SM")
 
-    # 32-bit is a legacy: where the oldest SM lacks it, all do. That saves a run for each SM.
-    oldest = min(documented | listed)
-    oldest_32_bit = trial(
-        ptxas, _OLD_32_BIT._replace(target=min(oldest, _OLD_32_BIT.target)), oldest
-    )
     isas = listings.isas_in_listing(isa_list.text) if isa_list.ok else set()
-    too_new = [] if isas else [question(ptxas, "--input-as-string", ".version 99.99")]
-    first_32_bit, *complaints = run_together([oldest_32_bit, *too_new])
-    isas = isas or _isas_from_complaint(ptxas, too_new[0], complaints[0])
+    isas = isas or _isas_from_complaint(ptxas, too_new, complaint)
     newest = max(isas)
-
     sms = _settle(ptxas, documented, listed, newest)
-    may_have_32_bit = answered(oldest_32_bit, first_32_bit).ok or oldest not in sms
+    default = default if default and default in sms else _default(ptxas, sms, newest)
+
+    # 32-bit is a legacy: where the oldest generation lacks it, all do. That saves a run an SM.
+    is_oldest_generation = default.number // 10 == min(sms).number // 10
+    may_have_32_bit = answered(default_32_bit, first_32_bit).ok or not is_oldest_generation
     ptr32 = {sm: trial(ptxas, Header(newest, sm, 32), sm) for sm in sms if may_have_32_bit}
     return Report(
         version=version,
         sms=tuple(sorted(sms)),
-        default_sm=default if default and default in sms else _default(ptxas, sms, newest),
+        default_sm=default,
         isas=tuple(sorted(isas)),
         ptr32_sms=tuple(sorted(_accepted(ptr32))),
         path=ptxas,

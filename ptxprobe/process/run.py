@@ -7,7 +7,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
@@ -16,6 +16,8 @@ from ptxprobe.values.outcome import Outcome
 
 DIAGNOSTICS_LIMIT = 16 << 20
 TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP")
+_SHARED = "PTXPROBE_SCRATCH"
+_SCRATCH_VARIABLES = (_SHARED, *TEMPORARY_VARIABLES)
 _DEFAULT_PROBE_SECONDS = 20.0
 
 
@@ -54,6 +56,20 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     )
 
 
+@contextlib.contextmanager
+def shared_scratch() -> Iterator[str]:
+    """One temporary folder for a whole run and its workers, in place of one for each job."""
+    earlier = {name: os.environ[name] for name in _SCRATCH_VARIABLES if name in os.environ}
+    with scratch_folder() as folder:
+        os.environ.update(dict.fromkeys(_SCRATCH_VARIABLES, folder))
+        try:
+            yield folder
+        finally:
+            for name in _SCRATCH_VARIABLES:
+                del os.environ[name]
+            os.environ.update(earlier)
+
+
 def run(job: Job) -> Outcome:
     """Raises BrokenTool only when the program cannot be started."""
     return run_together([job])[0]
@@ -63,7 +79,8 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
     """Start a handful of jobs side by side, and wait for them all."""
     with contextlib.ExitStack() as stack:
         # ptxas copies stdin into TMPDIR, and a crash leaves the copy and perhaps a core file.
-        scratch = stack.enter_context(scratch_folder())
+        shared = os.environ.get(_SHARED)
+        scratch = shared or stack.enter_context(scratch_folder())
         temporary = dict.fromkeys(TEMPORARY_VARIABLES, scratch)
         started = []
         for job in jobs:
@@ -76,7 +93,8 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
                 stdout=stdout,
                 stderr=stderr,
                 cwd=job.cwd or scratch,
-                env={**(os.environ if job.env is None else job.env), **temporary},
+                # Inheriting the environment is much cheaper than copying it.
+                env=None if shared and not job.env else {**(job.env or os.environ), **temporary},
             )
             stack.callback(child.close)
             started.append((child, stdout, stderr))

@@ -8,6 +8,7 @@ import os
 import re
 
 from ptxprobe import cache
+from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.probes.binary import check_unchanged, in_use, is_wrapped
 from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call
@@ -76,5 +77,4 @@ def _digest(source: str, call: Call) -> str | None:
     path = os.path.join(call.cwd, source)
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return None
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(read_file(path, MODULE_LIMIT)).hexdigest()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from ptxprobe.values.ordered import NumberedName, is_number
 
@@ -55,10 +55,10 @@ def goes_to(target: Target, arch: Target) -> bool:
     return arch == target
 
 
-def nearest_arch(target: Target, arches: Iterable[Target]) -> Target | None:
+def nearest_arch(target: Target, arches: Collection[Target]) -> Target | None:
     """The `-arch` to assemble `target` for: itself, its new name, or the lowest that takes it."""
-    takers = [arch for arch in arches if goes_to(target, arch)]
-    for name in (target, target.current_name):
-        if name in takers:
-            return name
-    return min(takers, default=None)
+    if target in arches:
+        return target
+    if target.current_name in arches:
+        return target.current_name
+    return min((arch for arch in arches if goes_to(target, arch)), default=None)
