@@ -61,7 +61,8 @@ def as_features(subjects: Sequence[Subject], _: Style) -> str:
 def as_markdown(subjects: Sequence[Subject], _: Style) -> str:
     blocks = []
     for subject in subjects:
-        rows = [*_ptxas_rows(subject.ptxas), *_companion_rows(subject.companions)]
+        rows = [("path", subject.ptxas.path), *_ptxas_rows(subject.ptxas)]
+        rows += _companion_rows(subject.companions)
         cells = [(label, markdown.escape(text)) for label, text in rows]
         blocks += [f"## ptxas {subject.ptxas.version}", markdown.table([("", "Supports"), *cells])]
         if subject.ptxas.families is not None:
@@ -96,7 +97,7 @@ FORMATS: dict[str, Callable[[Sequence[Subject], Style], str]] = {
 
 def _text(subject: Subject, style: Style) -> str:
     ptxas = subject.ptxas
-    lines = [style(f"ptxas {ptxas.version}", "bold")]
+    lines = [style(f"ptxas {ptxas.version}", "bold"), f"  {printable(ptxas.path)}"]
     for label, text in _ptxas_rows(ptxas):
         lines += labelled(label, printable(text), style)
     for title, is_device in (("Devices", True), ("Compilers and checkers", False)):
@@ -121,7 +122,7 @@ def _ptxas_rows(ptxas: Report) -> list[tuple[str, str]]:
     sms = [(label, [sm for sm in ptxas.sms if sm.suffix == end]) for label, end in suffixes]
     sms.append(("other", [sm for sm in ptxas.sms if sm.suffix not in "af"]))
     return [
-        ("path", f"{ptxas.path} (from {ptxas.origin})"),
+        ("found by", ptxas.origin),
         *((label, " ".join(names)) for label, names in sms if names),
         ("default", ptxas.default_sm),
         ("PTX ISA", isas),
