@@ -22,7 +22,7 @@ from ptxprobe.lit.variants import directive
 
 # What stands in a command for a tool that is not there, and the feature that says so.
 _ABSENT_TOOL = re.compile(rf"({words.NO_PTXAS})|({words.NO_LIBNVVM})|\bno-(\w+)-was-found\b")
-_LAUNCH = re.compile(rf"{re.escape(words.TOOL_COMMAND[-1])}.* launch '?--ptxas=")
+_LAUNCH = re.compile(r"command\.py.* launch '?--ptxas=")
 
 
 class Rules(NamedTuple):
