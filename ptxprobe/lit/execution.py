@@ -117,6 +117,8 @@ def _execute(
     if not result and (not rules.fast or test.allowed_retries or lit_config.per_test_coverage):
         commands = [TestRunner.buildPdbgCommand(*line).rstrip() for line in lines]
         result = TestRunner._runShTest(test, lit_config, False, commands, temporary)
+        if "\n# error: command reached timeout: True" in result.output:
+            result.code = Test.TIMEOUT  # lit 18 lets `not` turn the kill into a pass.
         steps += steps_in_log(result.output, result.code is Test.PASS)
     elif not result:
         all(map(shell.run, parse(lines, test.config.pipefail)))
