@@ -30,7 +30,7 @@ else:
 
 def anonymous_file() -> IO[bytes]:
     """A file with no name to leave behind; in memory where the system can."""
-    if sys.platform == "linux":
+    if hasattr(os, "memfd_create"):  # Even on Linux, conda's Python is built without it.
         return open(os.memfd_create("ptxprobe"), "w+b", buffering=0)
     return tempfile.TemporaryFile(buffering=0)
 
