@@ -85,8 +85,8 @@ def main(arguments):
         for result in results
         if result["status"] not in ("PASS", "XFAIL", "UNSUPPORTED")
     ]
-    # The filled-in copy of a FOR-EACH file lies in an Output folder.
-    called = "\n".join(words for _, words in calls).replace("/Output/", "/")
+    # The filled-in copy of a FOR-EACH file lies in a folder of its own.
+    called = "\n".join(words for _, words in calls).replace("/Output/filled/", "/")
     for test in sorted({result["test"].partition("@")[0] for result in results}):
         source = source_of(test, arguments)
         if CHECK_LINE.search(source) and not READS_CHECKS.search(source):
