@@ -6,7 +6,8 @@ from pathlib import Path
 
 import ptxprobe
 import timing
-from ptxprobe.probes import devices, driver, gpu
+from ptxprobe.probes import devices, driver
+from ptxprobe.probes.companions import gpu
 
 TESTS = 300
 

@@ -1,8 +1,11 @@
 """The reasons for having no answer. Each message gives the cause and the next step."""
 
+NO_ANSWER = 2
+"""The exit status for all of them."""
+
 
 class PtxprobeError(Exception):
-    """There is no answer. Commands print the message and exit with status 2."""
+    """There is no answer. Commands print the message and exit."""
 
 
 class NotFound(PtxprobeError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Collection, Iterator, Sequence
 from typing import IO
@@ -33,6 +34,11 @@ def read_stream(stream: IO[bytes], name: str, limit: int) -> bytes:
         if size > limit:
             raise _too_large(name, limit)
     return b"".join(pieces)
+
+
+def is_utf16(content: bytes) -> bool:
+    """As PowerShell's `>` saves text, and none of the tools can read it."""
+    return content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def files_in(paths: Sequence[str], suffixes: Collection[str]) -> list[str]:

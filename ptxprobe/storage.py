@@ -33,6 +33,12 @@ def bundled(folder: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / folder
 
 
+def modules_beside(init_file: str) -> tuple[str, ...]:
+    """The names of a package's modules. pkgutil would import `inspect` to find them."""
+    names = map(os.path.splitext, os.listdir(os.path.dirname(init_file)))
+    return tuple(sorted(stem for stem, end in names if end == ".py" and stem[0].isalpha()))
+
+
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace `path`, keeping its permissions. A failure or a kill leaves the old content."""
     mode = os.stat(path).st_mode if os.path.exists(path) else None

@@ -7,7 +7,8 @@ from compilers import llvm_program, run_native
 
 import support
 from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes import clang, programs
+from ptxprobe.probes import programs
+from ptxprobe.probes.companions import clang
 
 DEVICE = ["-x", "cuda", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-S", "-o", "-", "-"]
 

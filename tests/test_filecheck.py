@@ -13,7 +13,7 @@ import support
 from ptxprobe.backends.checks.directives import Settings
 from ptxprobe.backends.checks.matching import check
 from ptxprobe.errors import BadInput, BrokenTool, NotFound
-from ptxprobe.probes import filecheck as probe
+from ptxprobe.probes.companions import filecheck as probe
 from ptxprobe.tools.call import Call, call_tool
 
 # name: checks, input, flags, status

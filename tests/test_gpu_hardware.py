@@ -5,7 +5,7 @@ from test_gpu_launches import Scenarios, assert_fails, assert_holds, gpu_run  # 
 
 import ptxprobe
 import support
-from ptxprobe.probes import gpu
+from ptxprobe.probes.companions import gpu
 from ptxprobe.tools.call import Call, call_tool
 
 NEGATED_MAXIMUM = support.DATA / "gpu" / "negated_maximum.ptx"

@@ -8,7 +8,8 @@ import pytest
 import ptxprobe
 import standin
 import support
-from ptxprobe.probes import devices, gpu
+from ptxprobe.probes import devices
+from ptxprobe.probes.companions import gpu
 from ptxprobe.probes.devices import Device, Inventory
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version
@@ -51,7 +52,7 @@ def test_features_follow_device_and_toolkit(release, sms, true, false):
     features = devices.describe(machine(*sms), toolkit(release)).features
     assert {"gpu", *(f"gpu-{sm}" for sm in true.split())} <= features
     assert not {f"gpu-{sm}" for sm in false.split()} & features
-    assert features <= gpu.possible_features(toolkit(release))
+    assert features <= devices.possible_features(toolkit(release))
 
 
 @pytest.mark.parametrize(
@@ -99,19 +100,19 @@ def test_a_module_is_built_for_the_first_device_that_can_run_it(target, ordinal,
 @without_a_driver
 def test_with_no_driver_the_probe_loads_nothing_heavy():
     code = """if True:
-        import sys, ptxprobe.errors, ptxprobe.probes, ptxprobe.values.report
+        import sys, ptxprobe.errors, ptxprobe.probes.companions, ptxprobe.probes.driver_setup
         before = set(sys.modules)
-        from ptxprobe.probes import gpu
+        from ptxprobe.probes.companions import gpu
         print(gpu.probe(None, None).advice, set(sys.modules) - before)
     """
-    assert python(code) == f"{gpu.NO_DRIVER} {{'ptxprobe.probes.gpu'}}\n"
+    assert python(code) == f"{gpu.NO_DRIVER} {{'ptxprobe.probes.companions.gpu'}}\n"
 
 
 def test_the_driver_is_asked_once_and_in_another_process(tmp_path):
     driver = standin.StandIn(tmp_path, devices="86,90")
     code = """if True:
         import os, sys, ptxprobe
-        from ptxprobe.probes import gpu
+        from ptxprobe.probes.companions import gpu
         reports = [gpu.probe(ptxas, None) for ptxas in (None, ptxprobe.probe())]
         assert not reports[0].features and "gpu-sm_90a" in reports[1].features
         assert not gpu.probe(ptxprobe.probe(), "none").features

@@ -10,7 +10,7 @@ import ptxprobe
 import support
 from ptxprobe.backends import helpers
 from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes import nvvm as probe
+from ptxprobe.probes.companions import nvvm as probe
 from ptxprobe.toolkits.libraries import libdevice_beside, libnvvm_beside
 from ptxprobe.tools.call import Call, call_tool
 
@@ -133,7 +133,7 @@ def test_the_probe_tells_releases_apart(release, held, absent):
     assert {"nvvm", "libdevice", "lto", "cuda-core", *held.split()} <= names
     assert names.isdisjoint(absent.split())
     code = (
-        "import sys, ptxprobe; from ptxprobe.probes.nvvm import probe;"
+        "import sys, ptxprobe; from ptxprobe.probes.companions.nvvm import probe;"
         "report = probe(ptxprobe.probe(sys.argv[1]), None);"
         "print(len(report.features), {'cuda', 'ptxprobe.process.helper'} & {*sys.modules})"
     )

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import ptxprobe
-from ptxprobe.errors import BadInput, PtxprobeError
+from ptxprobe.errors import NO_ANSWER, BadInput, PtxprobeError
 from ptxprobe.process.child import exit_on_sigterm
 from ptxprobe.reports.style import printable
 
@@ -48,7 +48,6 @@ examples:
 Exit status: 0 holds, 1 the check failed, 2 no answer.
 `ptxprobe COMMAND --help` lists a command's options."""
 
-_NO_ANSWER = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
@@ -127,7 +126,7 @@ def _overview() -> str:
 
 def _fail(message: str) -> int:
     print(f"ptxprobe: error: {printable(message)}", file=sys.stderr)
-    return _NO_ANSWER
+    return NO_ANSWER
 
 
 def _is_closed_pipe(error: OSError) -> bool:

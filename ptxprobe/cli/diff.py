@@ -55,8 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     found = difference(*map(report_of, operands))
     sys.stdout.write(FORMATS[arguments.format](found, style_for(sys.stdout)))
-    abilities = set(found.lost) - {f"ptxas-{found.old.version.release}"}
-    return 1 if arguments.fail_on_loss and abilities else 0
+    return 1 if arguments.fail_on_loss and found.loses_an_ability else 0
 
 
 def _is_saved(name: str) -> bool:

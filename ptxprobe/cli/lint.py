@@ -23,9 +23,7 @@ A comment `ptxprobe: ignore[RULE]` silences the directive below it.
 from __future__ import annotations
 
 import argparse
-import os
 import sys
-from pathlib import Path
 
 from ptxprobe.cli import options
 from ptxprobe.errors import BadInput
@@ -34,9 +32,9 @@ from ptxprobe.lint import files, toolkit_sets
 from ptxprobe.lint.coverage import coverage_of
 from ptxprobe.lint.findings import Review
 from ptxprobe.lint.silence import Silence
+from ptxprobe.lint.writing import Change, write_changes
 from ptxprobe.reports import findings as render
 from ptxprobe.reports.style import style_for
-from ptxprobe.storage import write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,12 +79,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise BadInput(f"no test files in {', '.join(arguments.paths)}; name the files themselves")
 
     reviews: list[Review] = []
-    changes: list[tuple[str, bytes, bytes]] = []
+    changes: list[Change] = []
     for path in options.with_progress(paths, len(paths), "files"):
         content = read_file(path, TEST_LIMIT)
         if arguments.fix or arguments.diff:
             mended, review = files.mend(path, content, settings)
-            changes += [(path, content, mended)] * (mended != content)
+            changes += [Change(path, content, mended)] * (mended != content)
         else:
             review = files.review(path, content, settings)
         reviews.append(review)
@@ -98,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
         unmended = lint._replace(reviews=[review._replace(mended=()) for review in reviews])
         sys.stderr.write("after this patch:\n" * bool(changes) + _text(unmended, arguments))
         return 1 if changes or lint.errors else 0
-    _write(changes)
+    write_changes(changes)
     renderers = {"json": render.as_json, "github": render.as_annotations}
     renderer = renderers.get(arguments.format)
     sys.stdout.write(renderer(lint) if renderer else _text(lint, arguments))
@@ -108,18 +106,3 @@ def run(arguments: argparse.Namespace) -> int:
 def _text(lint: render.Lint, arguments: argparse.Namespace) -> str:
     style = style_for(sys.stderr if arguments.diff else sys.stdout)
     return render.as_text(lint, style, verbose=arguments.verbose)
-
-
-def _write(changes: list[tuple[str, bytes, bytes]]) -> None:
-    """What can be foreseen is checked before the first file changes."""
-    for path, _, _ in changes:
-        # A rename would replace a read-only file, and `os.access` lets root write anything.
-        if not (
-            os.path.isfile(path) and os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222
-        ):
-            raise BadInput(f"{path} is read-only, so nothing was mended; see --diff")
-    for path, old, new in changes:
-        current = read_file(path, TEST_LIMIT)
-        if current not in (old, new):  # It is `new` already if two links lead to it.
-            raise BadInput(f"{path} changed while lint was running; run --fix again")
-        write_atomically(Path(path), new)

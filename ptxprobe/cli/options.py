@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO, TypeVar
 
 from ptxprobe.errors import BadInput
-from ptxprobe.probes.companions import COMPANIONS
+from ptxprobe.probes.companions import COMPANIONS, companion
 from ptxprobe.probes.selection import select
 from ptxprobe.values.report import Report
 
@@ -36,8 +36,8 @@ def one_ptxas(arguments: argparse.Namespace) -> Report:
 
 def add_companions(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("other tools (`none` does without one)")
-    for name, what in COMPANIONS.items():
-        group.add_argument(f"--{name}", metavar="X", help=what)
+    for name in COMPANIONS:
+        group.add_argument(f"--{name}", metavar="X", help=companion(name).CHOICE)
 
 
 def companion_choices(arguments: argparse.Namespace) -> dict[str, str]:

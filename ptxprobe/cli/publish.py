@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -12,23 +11,17 @@ from pathlib import Path
 from ptxprobe import storage
 from ptxprobe.cli import options
 from ptxprobe.errors import BadInput
+from ptxprobe.reports.formats import FILE_FORMATS, render
 from ptxprobe.reports.sheet import Sheet
 from ptxprobe.reports.style import Style, style_for
-
-# A new format is a module in `reports` with `render(sheet)`, and a line here.
-FILE_FORMATS = {
-    "junit": "JUnit XML",
-    "markdown": "Markdown, for a job summary",
-    "html": "one self-contained page",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser, output_help: str) -> None:
     group = parser.add_argument_group("reports")
     options.add_format(group, ("text", "json", *FILE_FORMATS))
     group.add_argument("-o", "--output", type=_writable, metavar="FILE", help=output_help)
-    for name, description in FILE_FORMATS.items():
-        group.add_argument(f"--{name}", type=_writable, metavar="FILE", help=f"write {description}")
+    for name in FILE_FORMATS:
+        group.add_argument(f"--{name}", type=_writable, metavar="FILE", help=f"write it as {name}")
 
 
 def publish(
@@ -43,18 +36,13 @@ def publish(
         storage.write_atomically(arguments.output, json(True).encode())
     for name in FILE_FORMATS:
         if path := getattr(arguments, name):
-            storage.write_atomically(path, _render(name, sheet).encode())
+            storage.write_atomically(path, render(name, sheet).encode())
     if arguments.format == "text":
         sys.stdout.write(text(style_for(sys.stdout)))
     else:
         is_json = arguments.format == "json"
-        sys.stdout.write(json(False) if is_json else _render(arguments.format, sheet))
+        sys.stdout.write(json(False) if is_json else render(arguments.format, sheet))
     return 0 if sheet.passed else 1
-
-
-def _render(name: str, sheet: Sheet) -> str:
-    rendered: str = importlib.import_module(f"ptxprobe.reports.{name}").render(sheet)
-    return rendered
 
 
 def _writable(text: str) -> Path:

@@ -14,6 +14,11 @@ class Difference(NamedTuple):
     gained: tuple[str, ...]
     lost: tuple[str, ...]
 
+    @property
+    def loses_an_ability(self) -> bool:
+        """Being the old release is none."""
+        return bool(set(self.lost) - {f"ptxas-{self.old.version.release}"})
+
 
 def difference(old: Report, new: Report) -> Difference:
     """A family that only one report was asked about is neither gained nor lost."""

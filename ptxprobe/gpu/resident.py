@@ -18,7 +18,7 @@ from ptxprobe.gpu.pool import Pool
 from ptxprobe.gpu.results import Execution
 from ptxprobe.probes import driver
 from ptxprobe.probes.devices import Device, Inventory
-from ptxprobe.probes.known_devices import settings, visibility
+from ptxprobe.probes.driver_setup import settings, visibility
 from ptxprobe.process import service
 
 

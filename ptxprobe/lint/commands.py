@@ -14,6 +14,7 @@ from ptxprobe.lint import flags as flag_meanings
 from ptxprobe.lint.branches import MARK
 from ptxprobe.lint.flags import Flags, as_sm, is_hidden
 from ptxprobe.lint.needs import Arch, Module
+from ptxprobe.probes.listings import asks_for_information
 
 
 class Made(NamedTuple):
@@ -61,7 +62,6 @@ _DEFAULT_ARCH = {
     "%ptxas-auto": Arch.NEAREST,
     "%gpu-run": Arch.DEVICE,
 }
-_QUESTIONS = ("version", "V", "help", "h", "list-arch", "list-version", "list-gpu-arch")
 _TOOL = re.compile(r"%?(?:.*[/\\])?(.*?)(?:-[0-9]+|_dwarf|\+\+|xx)?(?:\.exe)?")
 _CARRY_THE_TRIPLE = ("opt", "llvm-as", "llvm-dis", "llvm-link", "llvm-extract")
 _PREFIX = re.compile(r"not|!|env|--crash|\w+=.*")
@@ -142,7 +142,8 @@ def _call(word: int, program: str, flags: Flags, source: Stream, may_fail: bool)
         arch = Arch.UNKNOWN
     m32 = flags.has("m32") or flags.last("m", "machine") == "32"
     output = flags.last("o", "output-file")
-    return Call(word, source, arch, m32, output, may_fail, not flags.has(*_QUESTIONS))
+    is_a_question = any(asks_for_information(f"-{name}") for name in flags.values)
+    return Call(word, source, arch, m32, output, may_fail, not is_a_question)
 
 
 def _output(tool: str, flags: Flags, source: Stream) -> Stream:

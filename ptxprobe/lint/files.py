@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import os
 import re
@@ -10,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
-from ptxprobe.inputs import MODULE_LIMIT, files_in, read_file
+from ptxprobe.inputs import MODULE_LIMIT, files_in, is_utf16, read_file
 from ptxprobe.lint import rules
 from ptxprobe.lint.cases import Test, read_test
 from ptxprobe.lint.directives import directives_in
@@ -47,7 +46,7 @@ def tests_in(paths: Sequence[str]) -> list[str]:
 
 def review(path: str, content: bytes, settings: Settings) -> Review:
     try:
-        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if is_utf16(content):
             return _utf16(path, content)
         if b"RUN:" not in content:
             return Review(path)

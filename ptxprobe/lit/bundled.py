@@ -19,8 +19,9 @@ from ptxprobe.lit import format as test_format
 from ptxprobe.lit.commands import Programs
 from ptxprobe.lit.execution import Rules, facts_of
 from ptxprobe.lit.tally import Tally, total
-from ptxprobe.probes.companions import COMPANIONS
-from ptxprobe.probes.gpu import has_driver, possible_features
+from ptxprobe.probes.companions import COMPANIONS, companion
+from ptxprobe.probes.devices import possible_features
+from ptxprobe.probes.driver_setup import has_driver
 from ptxprobe.process.run import temporary_root
 
 # `ptxprobe test` sets this parameter, and prints a summary of its own.
@@ -28,7 +29,6 @@ MATRIX_PARAMETER = "ptxprobe-matrix"
 NOTHING_ASSEMBLED = "nothing was assembled, so this run proves nothing about ptxas"
 
 _DEFAULT_TIMEOUT = 300
-_ALWAYS_PROBED = ("gpu", "llc", "filecheck")
 
 
 def adopt(config: Any, lit_config: Any) -> None:
@@ -50,7 +50,7 @@ def adopt(config: Any, lit_config: Any) -> None:
         os.environ["PTXPROBE_LLC"] = params["llc"]  # The FileCheck beside it is the one to use.
     try:
         for tier in COMPANIONS:
-            if tier in _ALWAYS_PROBED or tier in params:
+            if tier in params or not companion(tier).IS_SLOW:
                 config.test_format.provide(tier, config)
     except PtxprobeError as error:
         lit_config.fatal(f"ptxprobe: {error}")

@@ -18,6 +18,7 @@ from ptxprobe.gpu.comments import has_launches, read_plan
 from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, read_file
 from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
+from ptxprobe.probes.companions import COMPANIONS, companion
 from ptxprobe.process.child import exit_on_sigterm
 from ptxprobe.process.helper import stop_helpers
 from ptxprobe.values.header import LONE_CR, has_only_cr_line_ends
@@ -26,10 +27,12 @@ _DIRECTIVES = re.compile(rb"(?:RUN|DEFINE|REQUIRES|UNSUPPORTED|XFAIL|FOR-EACH):.
 # Slow tiers, and the sign that a test needs one.
 _ON_DEMAND = {
     INSTRUCTIONS: re.compile(r"ptxas-has|ptxas[-a-z]*\{\{"),
-    "nvvm": re.compile(r"(?<![\w./=-])nvvm(?![\w.])"),
-    "clang": re.compile(r"(?<![\w./=-])clang(?![\w.])"),
+    **{
+        name: re.compile(rf"(?<![\w./=-])(?:{name}|{companion(name).COMMAND or name})(?![\w.])")
+        for name in COMPANIONS
+        if companion(name).IS_SLOW
+    },
 }
-_PROGRAMS = {"llc": "llc", "clang": "clang", "filecheck": "FileCheck"}
 
 # Every test found by this process, for the summary that follows lit's.
 discovered: list[Any] = []
@@ -66,7 +69,7 @@ class Format(FileBasedTest):  # type: ignore[misc]
             return
         config.ptxprobe_tiers.add(tier)
         config.available_features.update(self.toolchain.load(tier))
-        if word := _PROGRAMS.get(tier):
+        if tier in COMPANIONS and (word := companion(tier).COMMAND):
             report = self.toolchain.companions[tier]
             command = words.quoted(report.path) if report.path else words.tool(tier)
             alone = rf"(?<![^\s|;&(]){word}(?![^\s|;&)<>])"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lit.commands import Invocation, Programs, recognise
-from ptxprobe.tools.ptxas import asks_for_information
+from ptxprobe.probes.listings import asks_for_information
 
 CHECK_ONLY = "--check-only"
 _LIT_TRACE = re.compile(

@@ -70,6 +70,11 @@ def features(ptxas: Report, arches: Collection[Target]) -> frozenset[str]:
     return frozenset({"gpu", *(f"gpu-{sm}" for sm in runnable)})
 
 
+def possible_features(ptxas: Report) -> frozenset[str]:
+    """Every feature that holds with this ptxas on some device."""
+    return features(ptxas, ptxas.sms)
+
+
 def describe(found: Inventory, ptxas: Report | None) -> ToolReport:
     facts = [*map(str, found.devices), *([f"driver: CUDA {found.driver}"] if found.driver else [])]
     names: frozenset[str] = frozenset()

@@ -8,8 +8,7 @@ from functools import cache
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.probes.devices import Inventory
-from ptxprobe.probes.gpu import NO_DRIVER, has_driver
-from ptxprobe.probes.known_devices import settings, visibility
+from ptxprobe.probes.driver_setup import NO_DRIVER, has_driver, settings, visibility
 from ptxprobe.process import service
 from ptxprobe.process.helper import Helper
 from ptxprobe.process.run import probe_timeout
@@ -57,7 +56,7 @@ def _greeting(channel: str) -> tuple[object, Inventory]:
 
 
 def broken_driver(outcome: Outcome, activity: str) -> BrokenTool:
-    said = outcome.text.strip().rpartition("\n")[2][:200]
+    said = outcome.last_line
     return BrokenTool(
         f"the CUDA driver {outcome.ending} while {activity}{said and ': '}{said}\n"
         "Check it with nvidia-smi, or go without a GPU by setting PTXPROBE_GPU=none."

@@ -13,21 +13,13 @@ from pathlib import Path
 
 from ptxprobe import cache
 from ptxprobe.probes.devices import Device, Inventory
+from ptxprobe.probes.driver_setup import settings
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version
 
 # A reboot, another driver, or a container that is given other devices changes one of these.
 MACHINE_FILES = ("/proc/sys/kernel/random/boot_id", "/proc/driver/nvidia/version")
 DEVICE_FOLDER = "/dev"
-
-
-def settings() -> tuple[str | None, ...]:
-    """The variables that decide which driver is loaded and which devices it shows."""
-    return (*visibility(), os.environ.get("LD_LIBRARY_PATH"))
-
-
-def visibility() -> tuple[str | None, ...]:
-    return tuple(map(os.environ.get, ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")))
 
 
 def known_inventory() -> Inventory:

@@ -7,6 +7,13 @@ import re
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 
+_INFORMATION = re.compile(r"--?(h|V|help|version|list-.*|(arch|version)-ls)")
+
+
+def asks_for_information(argument: str) -> bool:
+    """With such an option ptxas exits 0 and never reads the module."""
+    return bool(_INFORMATION.fullmatch(argument))
+
 
 def version_in(banner: str) -> Version | None:
     found = re.search(r"\bV([0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,6})\b", banner)

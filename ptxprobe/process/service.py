@@ -49,7 +49,7 @@ def start(make: Callable[[], object]) -> str:
                 channel: str = pickle.load(child.popen.stdout)
         except (OSError, EOFError):
             child.close()
-            said = child.outcome(1, stderr).text.strip().rpartition("\n")[2]
+            said = child.outcome(1, stderr).last_line
             raise BrokenTool(f"the resident process did not start: {said or 'timed out'}") from None
     _owned[channel] = child
     return channel

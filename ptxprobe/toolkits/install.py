@@ -122,7 +122,7 @@ def _pip(*arguments: str, wanted: str) -> str:
     offered = re.search(r"from versions: (\d[^)]*)\)", outcome.text)
     if offered and "Retrying" not in outcome.text:
         raise NotFound(f"the package index has no {wanted}; it offers {offered[1]}")
-    reason = outcome.text.strip().rpartition("\n")[2] or f"it {outcome.ending}"
+    reason = outcome.last_line or f"it {outcome.ending}"
     raise NotFound(
         f"pip could not fetch {wanted}: {reason}\n"
         "Check the version, the network, and pip's index and proxy settings."

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.probes.binary import in_use
+from ptxprobe.probes.listings import asks_for_information
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.ptxas import NO_OUTPUT, asks_for_information, run_ptxas
+from ptxprobe.tools.ptxas import NO_OUTPUT, run_ptxas
 from ptxprobe.values.header import Header, parse_header
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.target import Target, nearest_arch

@@ -6,10 +6,9 @@ import importlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ptxprobe.errors import PtxprobeError
+from ptxprobe.errors import NO_ANSWER, PtxprobeError
 from ptxprobe.values.outcome import Outcome
 
-NO_ANSWER = 2
 FOREVER = 7 * 24 * 3600.0
 
 

@@ -8,7 +8,7 @@ import re
 
 from ptxprobe.backends import helpers
 from ptxprobe.errors import BadInput, NotFound
-from ptxprobe.probes.llc import built_in
+from ptxprobe.probes.companions.llc import built_in
 from ptxprobe.tools import files, llc_flags
 from ptxprobe.tools.call import Call
 from ptxprobe.values.outcome import Outcome

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ptxprobe.backends.requests import Codegen
 from ptxprobe.errors import BadInput
-from ptxprobe.probes.llc import library_options
+from ptxprobe.probes.companions.llc import library_options
 from ptxprobe.tools.flags import Flag, flags_in
 
 _TEXT_FIELDS = {"mtriple": "triple", "march": "arch", "mcpu": "cpu"}

@@ -24,18 +24,12 @@ _REPEATABLE = re.compile(
     r"|--generate-line-info|--warning-as-error|--disable-warnings"
     r"|(-arch|--gpu-name|--?opt-level|--?maxrregcount|--?fmad)[= ]\w+))*"
 )
-_INFORMATION = re.compile(r"-h|-V|--help|--version|--list-.*|-(arch|version)-ls")
 # A refusal that is about the module or the options. Others may be about a full disk or memory.
 _ABOUT_THE_INPUT = re.compile(r", line \d+; |is not defined for option")
 
 
 def run(call: Call) -> Outcome:
     return run_ptxas(in_use(call.arguments[0]), call._replace(arguments=call.arguments[1:]))
-
-
-def asks_for_information(argument: str) -> bool:
-    """With such an option ptxas exits 0 and never reads the module."""
-    return bool(_INFORMATION.fullmatch(argument))
 
 
 def run_ptxas(ptxas: Report, call: Call) -> Outcome:

@@ -69,5 +69,13 @@ class Outcome(NamedTuple):
     @property
     def first_line(self) -> str:
         """The start of what it printed, safe to quote in a one-line message."""
-        line = self.text[:4096].strip().partition("\n")[0][:200]
-        return "".join(char if char.isprintable() else "?" for char in line)
+        return _quotable(self.text[:4096].strip().partition("\n")[0])
+
+    @property
+    def last_line(self) -> str:
+        """Likewise its end, where Python and pip give their reason."""
+        return _quotable(self.text.strip().rpartition("\n")[2])
+
+
+def _quotable(line: str) -> str:
+    return "".join(char if char.isprintable() else "?" for char in line[:200])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from filecheck.ops import RE, Capture, CheckOp, CountOp, Literal, Subst, UOp
 
 from ptxprobe.backends.checks import patterns
 from ptxprobe.errors import BadInput
+from ptxprobe.inputs import is_utf16
 
 _PREFIX = re.compile(r"[A-Za-z0-9_-]+")
 _SUFFIX = re.compile(
@@ -43,7 +43,7 @@ class Settings(NamedTuple):
 
 def canonical(name: str, content: bytes, settings: Settings) -> str:
     """LLVM collapses blanks in both files, so that a space matches a tab even in a regex."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if is_utf16(content):
         raise BadInput(f"{name} is UTF-16, which FileCheck cannot read; save it as UTF-8")
     text = content.decode("latin-1").replace("\r\n", "\n")
     return text if settings.strict_whitespace else _BLANKS.sub(" ", text)

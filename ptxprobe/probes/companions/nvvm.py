@@ -13,7 +13,7 @@ from ptxprobe.toolkits.libraries import libdevice_beside, libnvvm_beside
 from ptxprobe.values.report import Report, ToolReport
 from ptxprobe.values.target import Target
 
-NAMES = (
+FEATURES = (
     "nvvm",
     "nvvm-ir-{n}",
     "nvvm-{sm}",
@@ -23,6 +23,9 @@ NAMES = (
     "nvvm-lto",
     "nvvm-cuda-core",
 )
+CHOICE = "a libnvvm, in place of the one beside ptxas"
+COMMAND = None
+IS_SLOW = True
 
 
 def probe(ptxas: Report | None, choice: str | None) -> ToolReport:

@@ -14,7 +14,11 @@ from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes import programs
 from ptxprobe.values.report import Report, ToolReport
 
-NAMES = ("llc", "llc-{n}", "llc-ge-{n}", "llc-{sm}", "llc-isa-{isa}", "llc-llvmlite")
+FEATURES = ("llc", "llc-{n}", "llc-ge-{n}", "llc-{sm}", "llc-isa-{isa}", "llc-llvmlite")
+CHOICE = "an llc, in place of llvmlite's back end"
+COMMAND = "llc"
+IS_SLOW = False
+
 BUILT_IN = "llvmlite"
 
 _ADVICE = f"{programs.INSTALL_EXTRA}, or choose an llc with --llc"
@@ -75,7 +79,7 @@ def _ask_llvmlite() -> ToolReport:
     answer = helpers.call_once("llvm:describe", timeout=probe_timeout())
     report = _report(programs.answered(BUILT_IN, answer, "llc").text, ["llvmlite"])
     if not report:
-        reason = answer.text.strip().rpartition("\n")[2]
+        reason = answer.last_line
         raise NotFound(f"this llvmlite cannot generate PTX ({reason}); {_ADVICE}")
     return replace(report, facts=("from llvmlite", *report.facts))
 

@@ -13,7 +13,11 @@ from ptxprobe.process.run import Job, probe_timeout, run_together
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report, ToolReport
 
-NAMES = ("clang", "clang-{n}", "clang-ge-{n}", "clang-{sm}", "clang-isa-{isa}", "clang-cir")
+FEATURES = ("clang", "clang-{n}", "clang-ge-{n}", "clang-{sm}", "clang-isa-{isa}", "clang-cir")
+CHOICE = "a clang, in place of the newest found"
+COMMAND = "clang"
+IS_SLOW = True
+
 
 _SOURCE = b"void f(void) {}\n"
 _FRONT_END = ("-cc1", "-triple", "nvptx64", "-x", "c", "-", "-o", "-")

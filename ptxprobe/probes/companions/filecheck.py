@@ -14,7 +14,11 @@ from ptxprobe.process.run import Job, probe_timeout, run_together
 from ptxprobe.toolkits import find
 from ptxprobe.values.report import Report, ToolReport
 
-NAMES = ("filecheck", "filecheck-llvm")
+FEATURES = ("filecheck", "filecheck-llvm")
+CHOICE = "LLVM's FileCheck, or `python` for the filecheck package"
+COMMAND = "FileCheck"
+IS_SLOW = False
+
 BUILT_IN = "python"
 
 
