@@ -5,6 +5,7 @@ PTXPROBE_TEST_ROUNDS sets the number of cases, for a longer hunt.
 
 import os
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -21,6 +22,7 @@ REGEXES = [
     *("[0-9]+", "r[0-9]", "[^a]", "[^ ]+", "[]a]", "[[:space:]]", "[[:space:]]+", "[[:punct:]]"),
     *(r"\d", r"\s", r"\[", r"[\w]", "[(]?", "(^| )", "( |$)", "[ab]{2} ?", "a{1,2}b?", "[a-]"),
 ]
+ATOMS = ["a", "a", "b", "b", ".", "[ab]", "[a[:space:]]"]
 BAD_REGEXES = ["", "a*?", "(?:a)", "(a", "a)", "[a", "a|", "*", "[b-a]", "[[:word:]]", "a{2,1}b"]
 BLOCKS = [
     *("[[X]]", "[[X]]", "[[$G]]", "[[X:r[0-9]+]]", "[[X:[ab]+]]", "[[X:a|ab]]", "[[X:.*]]"),
@@ -79,6 +81,43 @@ def blurred(piece, rng):
     if chance < 0.45 and piece.isalnum():
         return rng.choice([f"[[X:{piece}]]", "[[X:[a-z0-9]+]]", "[[X]]"])
     return piece
+
+
+def ambiguous_regex(rng, depth=2):
+    def part():
+        is_group = depth and rng.random() < 0.4
+        atom = f"({ambiguous_regex(rng, depth - 1)})" if is_group else rng.choice(ATOMS)
+        return atom + rng.choice(["", "", "", "", "?", "*", "+", "{2}", "{1,2}", "{0,2}", "{2,}"])
+
+    sequences = (
+        "".join(part() for _ in range(rng.randint(1, 2))) for _ in range(rng.randint(1, 2))
+    )
+    return "|".join(sequences)
+
+
+def test_a_match_is_divided_as_llvm_divides_it(tmp_path):
+    """Both fail the last check on purpose, and then say what was captured."""
+    rng, compared, differences = random.Random(3), 0, []
+    for _ in range(ROUNDS):
+        before, captured, after = (ambiguous_regex(rng, 1) for _ in range(3))
+        pattern = (
+            f"{{{{({before})}}}}[[X:{captured}]]{rng.choice(['', '', '', '[[X]]'])}[[Y:{after}]]"
+        )
+        text = "".join(rng.choices("ab\n", (6, 6, 1), k=rng.randint(2, 9))) + "."
+        (tmp_path / "checks").write_text(f"CHECK: {pattern}\nCHECK: never [[X]] [[Y]]\n")
+        arguments = (str(tmp_path / "checks"), "--dump-input=never")
+        theirs, ours = (
+            re.findall(r'with "[XY]" equal to "([^"]*)"', done.stderr.decode().replace("\\n", "\n"))
+            for done in (
+                run_native("FileCheck", arguments, text.encode()),
+                call_tool("filecheck", Call(arguments, text.encode())),
+            )
+        )
+        compared += len(theirs) == 2
+        if len(theirs) == 2 and ours != theirs:
+            differences.append(f"LLVM {theirs}, ours {ours}: {pattern} {text!r}")
+    assert not differences, "\n".join([f"{len(differences)} cases", *sorted(differences, key=len)])
+    assert compared > ROUNDS // 3
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -14,7 +14,12 @@ from ptxprobe.errors import BadInput
 # lets a back-reference run into a digit.
 SEPARATOR = ".{0}"
 
+# Also matches nothing. It follows each part that is in no choice or repetition, and whose length
+# can vary.
+BOUNDARY = r"\w{0}"
+
 _MOST_REPEATS = 255
+_LONGEST_UNROLLED = 10_000
 _TOKEN = re.compile(
     r"""(?P<set>\[\^?+\]?+(?:\[:\w*:\]|[^]])*+\])
       | (?P<repeat>[*+?]|\{[0-9][^}]*\}?)
@@ -43,41 +48,45 @@ _CLASSES = {
 @functools.lru_cache(maxsize=1024)
 def translated(regex: str) -> str:
     """The only `(`, `|`, `^` and `$` in the result are groups, choices, anchors and `[^`."""
-    groups, previous = [[""]], "("  # The alternatives so far of each group that is open.
+    # For each group that is open, its alternatives so far, and for each of those its parts.
+    groups: list[list[list[str]]] = [[[]]]
+    previous = "("
     for token in _TOKEN.finditer(regex):
         text, piece = token[0], ""
         if token["repeat"]:
             if previous in ("(", "|", "^", "$", "repeat"):
                 raise _invalid(regex, f"{text} has nothing to repeat")
-            piece = _repeat(text, regex)
+            piece = _repeated(groups[-1][-1].pop(), text, regex)
         elif text in ("|", ")") and previous in ("(", "|") and previous + text != "()":
             raise _invalid(regex, "an alternative is empty")
         elif text in ("[", "\\") or (text == ")" and len(groups) == 1):
             raise _invalid(regex, f"{text} is unmatched")
         elif text == "(":
-            groups.append([""])
+            groups.append([[]])
         elif text == "|":
-            groups[-1].append("")
+            groups[-1].append([])
         elif text == ")":
-            piece = f"{SEPARATOR}({_choice(groups.pop())})"
+            piece = _group(groups.pop())
         elif token["set"]:
             piece = _set(text, regex)
         elif token["escaped"]:
             piece = _escaped(token["escaped"], regex)
         else:
             piece = text if text in "^$." else _one(text)
-        groups[-1][-1] += piece
+        groups[-1][-1] += [piece] if piece else []
         previous = "repeat" if token["repeat"] else text
     if len(groups) > 1:
         raise _invalid(regex, "( is unmatched")
     if previous in ("(", "|"):
         raise _invalid(regex, "an alternative is empty")
-    return _choice(groups[0])
+    return _group(groups[0]) if len(groups[0]) > 1 else "".join(groups[0][0])
 
 
-def _choice(alternatives: list[str]) -> str:
-    """Python takes the first that fits, and POSIX the longest: `%r|%rd` has to capture `%rd`."""
-    return "|".join(sorted(alternatives, key=len, reverse=True))
+def _group(alternatives: list[list[str]]) -> str:
+    inner = "|".join(map("".join, alternatives))
+    if len(alternatives) == 1:
+        return f"{SEPARATOR}({inner})"
+    return f"{SEPARATOR}({inner.replace(BOUNDARY, '')}){BOUNDARY}"
 
 
 def _one(char: str) -> str:
@@ -90,12 +99,19 @@ def _escaped(char: str, regex: str) -> str:
     return _one(char)
 
 
-def _repeat(text: str, regex: str) -> str:
+def _repeated(part: str, text: str, regex: str) -> str:
+    whole = part.replace(BOUNDARY, "")
     if text[0] == "{":
         bound = _BOUND.fullmatch(text)
         if not bound or not int(bound[1]) <= int(bound[2] or _MOST_REPEATS) <= _MOST_REPEATS:
             raise _invalid(regex, f"{text} is not a count up to {_MOST_REPEATS}")
-    return text
+        least, most = int(bound[1]), int(bound[2] or bound[1])
+        # LLVM writes a counted group out, so that each copy is a part of its own.
+        if least and whole.endswith(")") and most * len(part) < _LONGEST_UNROLLED:
+            if text.endswith(",}"):
+                return f"{part * (least - 1)}{whole}+{BOUNDARY}"
+            return part * (least - 1) + f"{whole}?{BOUNDARY}" * (most - least) + part
+    return f"{whole}{text}{BOUNDARY}"
 
 
 def _set(text: str, regex: str) -> str:

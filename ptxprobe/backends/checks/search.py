@@ -12,16 +12,15 @@ from filecheck.ops import RE, Capture, CheckOp, Literal, Subst, UOp
 from filecheck.options import Options
 
 from ptxprobe.backends.checks.patterns import LINE, Number, Sum
-from ptxprobe.backends.checks.posix import SEPARATOR
+from ptxprobe.backends.checks.posix import BOUNDARY, SEPARATOR
 
 Variables = Mapping[str, str | Number]
 
 # Blanks are already collapsed, and full lines anchored.
 _AS_WRITTEN = Options("", strict_whitespace=True)
 _START_ANCHOR = re.compile(r"(?<![\[\\])\^")
-_END_ANCHOR = re.compile(r"(?<!\\)((?:\\\\)*)\$")
-# Where Python's first match may be shorter than the longest, which POSIX demands.
-_MAY_STOP_SHORT = re.compile(r"[|?]|\)[*+{]|\{[0-9]+,")
+# Only with a choice or a repeated group can Python's first match differ from POSIX's longest.
+_MAY_STOP_SHORT = re.compile(r"\||\)[*+?{]")
 
 
 class Found(NamedTuple):
@@ -51,8 +50,12 @@ def search(
     match = pattern.search(text, start, end)
     if not match:
         return None
-    if _MAY_STOP_SHORT.search(regexes):
-        match = _longest(match, end)
+    refers_back = any(isinstance(uop, Subst) for uop in uops)
+    if refers_back or _MAY_STOP_SHORT.search(regexes):
+        # With a back-reference, LLVM divides the match by backtracking, as Python does.
+        is_divided = groups and not refers_back
+        parts = pattern.pattern.split(BOUNDARY) if is_divided else [pattern.pattern]
+        match = _longest(match, parts)
     try:
         captured = {name: read(match[group]) for name, (group, read) in groups.items()}
     except ValueError:
@@ -90,18 +93,22 @@ def _value(use: UOp, variables: Variables, op: CheckOp) -> str:
     return str(number)
 
 
-def _longest(first: re.Match[str], end: int) -> re.Match[str]:
-    """The longest match with the same start, among those that end on the same line."""
-    pattern, text = first.re, first.string
-    line_end = text.find("\n", first.end(), end)
-    line_end = end if line_end < 0 else line_end
-    if first.end() == line_end:
-        return first
-    if whole := pattern.fullmatch(text, first.start(), line_end):
-        return whole
-    # Python's `$` would match wherever the text is cut short.
-    uncut = re.compile(_END_ANCHOR.sub(r"\1(?=\\n)", pattern.pattern), pattern.flags)
-    longer = (
-        uncut.fullmatch(text, first.start(), cut) for cut in range(line_end - 1, first.end(), -1)
-    )
-    return next(filter(None, longer), first)
+def _longest(first: re.Match[str], parts: list[str]) -> re.Match[str]:
+    """The longest match with the same start; within it, each part in turn takes all that it can."""
+    earliest_ends = [0] * len(parts)
+
+    def attempt(measured: int | None) -> re.Match[str] | None:
+        regex = "".join(
+            f"{part}(?<=(?s:.){{{earliest}}}){'(?P<end>)' * (at == measured)}"
+            for at, (part, earliest) in enumerate(zip(parts, earliest_ends, strict=True))
+        )
+        return re.compile(regex, first.re.flags).match(first.string, first.start(), first.endpos)
+
+    last = len(parts) - 1
+    earliest_ends[last] = first.end() + 1
+    for at in (last, *range(last)):
+        while longer := attempt(at):
+            earliest_ends[at] = longer.end("end") + 1
+        earliest_ends[at] -= 1
+    is_unchanged = not last and earliest_ends[last] == first.end()
+    return first if is_unchanged else attempt(None) or first
