@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ptxprobe.values.target import Target
     from ptxprobe.values.version import Isa, Version
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 
 __all__ = [
     "BadInput",

@@ -13,11 +13,11 @@ import os
 import shutil
 from pathlib import Path
 
-from ptxprobe import storage
+from ptxprobe import __version__, storage
 from ptxprobe.errors import BadInput
 
-# Raise this whenever a probe's questions or an entry's layout change.
-_LAYOUT = "1"
+# Raise the number when a probe's questions or an entry's layout change between releases.
+_LAYOUT = f"{__version__} 1"
 _DEFAULT_LIMIT_MB = 256
 _SHARDS = 256
 _BLOCK = 4096

@@ -43,6 +43,6 @@ def load(path: str, kind: str, convert: Callable[[dict[str, Any]], Value]) -> Va
         raise BadInput(f"{path} is of kind {document.get('kind')!r}, where {kind!r} is needed")
     try:
         return convert(document)
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise BadInput(f"{path} is damaged: {cause}; save it again") from None

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ptxprobe import atlas
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT, read_file
-from ptxprobe.process.run import shared_scratch
+from ptxprobe.probes.listings import broke_down
+from ptxprobe.process.scratch import shared_scratch
 from ptxprobe.process.threads import in_parallel
 from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.assemble import BOM_CAUSE, options_for
@@ -96,7 +97,7 @@ def assemble(source: Source, ptxas: Report, settings: Settings) -> Assembly:
     if outcome.crashed and not module.isascii():
         message += "\nthe module has non-ASCII bytes, on which some releases crash"
     result = result._replace(verdict=verdict, message=message, cached=outcome.cached)
-    if outcome.crashed or outcome.timed_out:
+    if verdict in ("crash", "timeout"):
         note = f"ptxas {ptxas.version} {outcome.ending} on {source.name}"
         folder = keep_reproducer(module, (ptxas.path, *options, MODULE), note)
         return result._replace(reproducer=str(folder) if folder else None)
@@ -137,6 +138,8 @@ def _judge(outcome: Outcome, name: str, header: Header, ptxas: Report) -> tuple[
             "timeout" if outcome.timed_out else "crash",
             f"ptxas {outcome.ending}\n{text}".strip(),
         )
+    if broke_down(outcome.text):
+        return "crash", text
     # A plain target between two that it knows, such as sm_88, is tried on the next one up.
     if header.target not in ptxas.sms and _comes_later(header.target, ptxas):
         return "too-old", f"this toolkit predates {header.target}"

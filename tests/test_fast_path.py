@@ -77,7 +77,6 @@ CASES = {
     "crash-auto": ["FAIL", "%ptxas-auto < %S/Inputs/crash.ptx"],
     "expected-crash": ["PASS", "not --crash %ptxas-auto < %S/Inputs/crash.ptx"],
     "no-crash": ["FAIL", f"not --crash {VERIFY} < %S/Inputs/bad.ptx"],
-    "not-a-crash": [None, "not %ptxas-auto < %S/Inputs/crash.ptx"],  # lit 18 and 23 differ.
 }
 
 
@@ -104,10 +103,21 @@ def test_both_ways_give_the_same_results_and_diagnostics(tmp_path, fresh_home):
         _, fast = results(*options)
         for name, (status, *_) in CASES.items():
             ours, lits = fast[f"{name}.ll"], slow[f"{name}.ll"]
-            assert ours["status"] == lits["status"] == (status or lits["status"]), name
+            assert ours["status"] == lits["status"] == status, name
             assert ours["assembled"] == lits["assembled"], name
             assert diagnostics(ours) == diagnostics(lits), name
     assert diagnostics(fast["mismatch.ll"]) and fast["plain.ll"]["cached"] == 1
+
+
+def test_not_takes_only_a_refusal_from_ptxas(tmp_path):
+    """Where lit's own `not` would take a crash, as in lit 18, or a mistake in the RUN line."""
+    crashing = (DATA / "ptx" / "crash_mbarrier_unused.ptx").read_text()
+    ptx_test(tmp_path / "crash.ptx", "RUN: not %ptxas-verify -arch=sm_90 < %s", module=crashing)
+    ptx_test(tmp_path / "misuse.ptx", "RUN: not %ptxas-auto --version < %s")
+    ptx_test(tmp_path / "refusal.ptx", "RUN: not %ptxas-auto < %s", module=kernel(body="bogus;"))
+    _, found = results(tmp_path, "--ptxas", toolkit("12.0"))
+    assert [each["status"] for each in found.values()] == ["FAIL", "FAIL", "PASS"]
+    assert "crashed (" in found["crash.ptx"]["log"]
 
 
 @posix_only

@@ -53,6 +53,7 @@ def stuck(tmp_path):
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # Even under nohup.
         )
         assert eventually(marker.exists, 120)
         started.extend(
@@ -80,13 +81,14 @@ def suite(tmp_path):
     return tmp_path / "suite"
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 @pytest.mark.parametrize("command", [["test"], ["test", "--no-fast-path"], ["verify", "-X=-O1"]])
-def test_a_signal_leaves_no_process_and_no_damaged_file(stuck, suite, tmp_path, command, number):
+def test_a_signal_leaves_no_process_and_no_damaged_file(stuck, suite, tmp_path, command, name):
+    number = signal.Signals[name]
     output = write(tmp_path / "out" / "results.json", "earlier")
     process = stuck(*PTXPROBE, *command, suite, "--output", output)
-    # Ctrl-C goes to the whole foreground group; SIGTERM to one process.
-    (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+    # A terminal signals the whole foreground group; SIGTERM goes to one process.
+    (os.kill if name == "SIGTERM" else os.killpg)(process.pid, number)
     said = process.communicate(timeout=60)[0]
     assert process.returncode == 128 + number and "Traceback" not in said
     assert stuck.is_clean()
@@ -132,6 +134,8 @@ def test_a_killed_compiler_helper_is_replaced(tmp_path):
         siblings = psutil.Process().parent().children()
         [helper] = [each for each in siblings if "ptxprobe.process.serve" in each.cmdline()]
         helper.kill()
+        while helper.status() != psutil.STATUS_ZOMBIE or helper.num_threads() > 1:
+            pass  # A call that reaches it while it dies is one that it was killed in.
         """,
     )
     llc = "; RUN: llc < %s -mtriple=nvptx64 -mcpu=sm_80 | %ptxas-auto\n"
@@ -183,6 +187,46 @@ def test_a_full_disk(suite, tmp_path):
     assert result.stdout.split() == ["status", "2", "filler", "results.json", "earlier"]
 
 
+@pytest.mark.parametrize("free", ["4k", "12k"])
+def test_a_nearly_full_temporary_folder_gives_no_answer_and_none_is_kept(
+    suite, tmp_path, fresh_home, free
+):
+    """ptxas would judge as much of its stdin as it could copy there."""
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    setup, env = f"mount -t tmpfs -o size={free} none {disk}", {"TMPDIR": disk}
+    oldest = f"--ptxas={toolkit('11.8')}"
+    grid = (oldest, "--instructions", "--nvvm=none", "--format=features")
+    for arguments in (grid, ("test", suite), ("verify", "-")):
+        for _ in ("not probed", "probed"):
+            result = with_mounts(setup, *PTXPROBE, *arguments, env=env, stdin=kernel())
+            assert result.returncode == 2 and f"{disk} has only 0 MB free" in result.stderr
+            assert cli("require", "ptxas", oldest, "--ptxas", newest()).returncode == 0
+    assert cli(*grid).stdout == cli(*grid, env={"PTXPROBE_HOME": tmp_path / "other"}).stdout
+
+
+def test_a_ptxas_that_runs_out_of_memory_has_refused_nothing(tmp_path):
+    def starved(pattern):
+        fault = "echo 'ptxas fatal   : Memory allocation failure' >&2; exit 255"
+        body = f'case "$*" in {pattern}) {fault};; esac; exec "$REAL" "$@"'
+        return script(tmp_path / "ptxas", body, toolkit("11.8"))
+
+    result = cli("require", "ptxas-ptr32", "--ptxas", starved("-o*"))
+    assert result.returncode == 2 and "Memory allocation failure" in result.stderr
+    module = ptx_test(tmp_path / "suite" / "a.ptx", "RUN: not %ptxas-auto -O1 < %s")
+    ptxas = f"--ptxas={starved('*-O1*')}"
+    assert "crash on 11.8" in cli("verify", module, ptxas, "-X=-O1").stdout
+    assert results(module, ptxas)[1]["a.ptx"]["status"] == "FAIL"
+
+
+def test_sixteen_test_runs_at_once_on_one_empty_cache(suite, fresh_home):
+    command = [*PTXPROBE, "test", suite, "-j1"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(16)]
+    assert all("PASSED: 6 modules" in each.communicate()[0] for each in runs)
+    assert not list((fresh_home / "cache").rglob(".*"))
+    assert [each["cached"] for each in results(suite)[1].values()] == [1] * 6
+
+
 def test_a_closed_or_full_output(suite):
     read_end, write_end = os.pipe()
     os.close(read_end)
@@ -202,11 +246,13 @@ def test_input_past_the_limits_is_refused_under_a_memory_cap(tmp_path):
     for name in ("huge.ptx", "huge.json"):
         with (tmp_path / name).open("wb") as file:
             file.truncate(8 << 30)
+    ptx_test(tmp_path / "reads.ptx", "RUN: %ptxas-auto < %S/huge.json")
     capped = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *PTXPROBE]
     for arguments in (
         ["verify", "huge.ptx"],
         ["verify", "/dev/zero"],
         ["test", "huge.ptx"],
+        ["test", "reads.ptx", "-v"],
         ["lint", "huge.ptx"],
         ["run", "huge.ptx"],
         ["diff", "huge.json", newest()],

@@ -11,6 +11,7 @@ def test_marked():
 
 def test_fixture(ptxas):
     assert ptxas.assemble({kernel()!r}).arch == "sm_80"
+    assert ptxas.assemble({kernel()!r}, flags="-O1 -lineinfo").verdict == "ok"
     assert ptxas.assemble("nonsense", check=False).verdict == "invalid"
     assert ptxas.supports("ptxas-sm_35") == (ptxas.report.version < "12.0")
 

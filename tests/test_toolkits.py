@@ -165,6 +165,13 @@ def test_a_failed_install_leaves_no_half_toolkit(index, version, cause):
     assert not list((index["PTXPROBE_HOME"] / "toolkits").glob("*"))
 
 
+def test_rules_for_this_pythons_packages_do_not_bind_a_toolkit(index, tmp_path):
+    pins = tmp_path / "constraints.txt"
+    pins.write_text("nvidia-cuda-nvcc-cu12==12.4.99\n")
+    result = cli("install", "12.4", env={**index, "PIP_CONSTRAINT": pins})
+    assert "12.4.131 installed" in result.stdout
+
+
 def start_install(env):
     merged = {**os.environ, **{name: str(value) for name, value in env.items()}}
     command = [sys.executable, "-m", "ptxprobe", "install", "12.4"]

@@ -16,7 +16,7 @@ from typing import NoReturn
 
 import ptxprobe
 from ptxprobe.errors import NO_ANSWER, BadInput, PtxprobeError
-from ptxprobe.process.child import exit_on_sigterm
+from ptxprobe.process.child import exit_on_termination
 from ptxprobe.reports.style import printable
 
 COMMANDS = {
@@ -58,7 +58,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    exit_on_sigterm()
+    exit_on_termination()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

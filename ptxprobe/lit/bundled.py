@@ -22,7 +22,7 @@ from ptxprobe.lit.tally import Tally, total
 from ptxprobe.probes.companions import COMPANIONS, companion
 from ptxprobe.probes.devices import possible_features
 from ptxprobe.probes.driver_setup import has_driver
-from ptxprobe.process.run import temporary_root
+from ptxprobe.process.scratch import temporary_root
 
 # `ptxprobe test` sets this parameter, and prints a summary of its own.
 MATRIX_PARAMETER = "ptxprobe-matrix"

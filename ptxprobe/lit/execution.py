@@ -114,7 +114,7 @@ def _execute(
 
     shell = Shell(test, lit_config, content, rules.programs)
     steps: list[Step] = []
-    if not result and (not rules.fast or test.allowed_retries or lit_config.per_test_coverage):
+    if not result and (not rules.fast or _needs_lits_runner(test, lit_config)):
         commands = [TestRunner.buildPdbgCommand(*line).rstrip() for line in lines]
         result = TestRunner._runShTest(test, lit_config, False, commands, temporary)
         if "\n# error: command reached timeout: True" in result.output:
@@ -130,6 +130,11 @@ def _execute(
             cause = f"a launch cannot work, on any GPU\n{shell.result().output}"
             result = mistake(test, cause)
     return result, steps + shell.steps
+
+
+def _needs_lits_runner(test: Any, lit_config: Any) -> bool:
+    is_updating = getattr(lit_config, "update_tests", False)  # Not in lit 18.
+    return bool(test.allowed_retries or lit_config.per_test_coverage or is_updating)
 
 
 def _extra(test: Any) -> list[words.Substitution]:

@@ -19,7 +19,7 @@ from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, read_file
 from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
 from ptxprobe.probes.companions import COMPANIONS, companion
-from ptxprobe.process.child import exit_on_sigterm
+from ptxprobe.process.child import exit_on_termination
 from ptxprobe.process.helper import stop_helpers
 from ptxprobe.values.header import LONE_CR, has_only_cr_line_ends
 
@@ -118,7 +118,7 @@ class Format(FileBasedTest):  # type: ignore[misc]
         return [TemplateTest(*place, variant) for variant in found] or [TemplateTest(*place, None)]
 
     def execute(self, test: Any, lit_config: Any) -> Any:
-        exit_on_sigterm()  # That is how lit ends its workers on Ctrl-C.
+        exit_on_termination()  # That is how lit ends its workers on Ctrl-C.
         try:
             return self.execute_here(test, lit_config)
         except SystemExit as leaving:  # lit would take it for a result and carry on.

@@ -18,11 +18,12 @@ from typing import Any, NamedTuple
 from lit.ShCommands import Pipeline
 from lit.util import which
 
-from ptxprobe.errors import BrokenTool
-from ptxprobe.inputs import MODULE_LIMIT
+from ptxprobe.errors import BadInput, BrokenTool
+from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.lit.commands import NATIVE, Invocation, Programs, recognise
 from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools.ptxas import is_refusal
 from ptxprobe.values.outcome import Outcome
 
 _STDIN, _STDOUT, _STDERR, _MERGE = ("<",), (">",), (">", 2), (">&", 2)
@@ -32,7 +33,8 @@ _NOWHERE = ("/dev/null", os.devnull)
 _NEEDS_A_SHELL = re.compile(
     r"%\{readfile:|(^|=|^-o)/(proc/|dev/" + (")" if os.name == "nt" else "(?!null$))")
 )
-_NEVER_REMEMBERED = ("ptxas", "assemble", "launch", "crash")
+_ASSEMBLERS = ("ptxas", "assemble", "launch")
+_NEVER_REMEMBERED = (*_ASSEMBLERS, "crash")
 _MAY_NAME_AN_OUTPUT = re.compile(
     r"--?(o.|M|[\w-]*(output|file|dir|dump|temps|time|trace)\b(?!type))"
 )
@@ -120,13 +122,14 @@ class Runner:
             if stream in redirects:
                 self._write(call.cwd, redirects[stream], b"")
         if source := redirects.get(_STDIN):
-            stdin = b"" if source in _NOWHERE else Path(call.cwd, source).read_bytes()
-            call = call._replace(stdin=stdin)
+            call = call._replace(stdin=b"" if source in _NOWHERE else _read(call.cwd, source))
         outcome = self._answer(invocation, call._replace(timeout=self._deadline - time.monotonic()))
         if outcome.flooded:
             notice = f"\n{stage.words[invocation.negations]} {outcome.ending}\n"
             return Outcome(1, stderr=outcome.stderr[:1024] + os.fsencode(notice))
-        if invocation.negations and not outcome.timed_out:
+        # A ptxas that fails without refusing is never what `not` expects, whatever lit allows.
+        is_no_answer = invocation.tool in _ASSEMBLERS and not (outcome.ok or is_refusal(outcome))
+        if invocation.negations and not (outcome.timed_out or is_no_answer):
             if outcome.status < 0:
                 raise Declined  # Releases of lit differ on whether `not` accepts a crash.
             outcome = outcome._replace(status=int(outcome.status == 0))
@@ -169,6 +172,13 @@ class Runner:
         if name not in _NOWHERE:
             Path(cwd, name).write_bytes(data)
             self._history = (self._history, name, data)
+
+
+def _read(cwd: str, name: str) -> bytes:
+    try:
+        return read_file(os.path.join(cwd, name), MODULE_LIMIT)
+    except BadInput:
+        raise Declined from None  # lit names a missing file, and streams a huge one.
 
 
 def _execute(invocation: Invocation, call: Call) -> Outcome:

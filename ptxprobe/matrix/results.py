@@ -133,7 +133,7 @@ def _result_to_json(result: Result, stable: bool) -> dict[str, Any]:
 
 def _from_json(data: Mapping[str, Any]) -> Run:
     toolkits = tuple(
-        Toolkit(report_json.from_json(entry), frozenset(entry["other_features"]))
+        Toolkit(report_json.from_json(entry), frozenset(map(str, entry["other_features"])))
         for entry in data["toolkits"]
     )
     results = tuple(map(_result_from_json, data["results"]))
@@ -142,6 +142,8 @@ def _from_json(data: Mapping[str, Any]) -> Run:
     chosen = data["selection"]
     number, count = chosen["shard"] or (0, 0)
     shard = (int(number), int(count)) if count else None
+    if shard and not 1 <= shard[0] <= shard[1]:
+        raise ValueError(f"there is no shard {number} of {count}")
     filters = [str(chosen["filter"]), str(chosen["filter_out"])]
     selection = Selection(tuple(map(str, chosen["scopes"])), filters[0], filters[1], shard)
     paths, options = (tuple(map(str, data.get(name, ()))) for name in ("paths", "options"))

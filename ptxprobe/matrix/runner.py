@@ -14,7 +14,7 @@ from ptxprobe.lit.format import Format
 from ptxprobe.matrix.discovery import Discovery, discover
 from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.matrix.worker import Work, run_everywhere
-from ptxprobe.process.run import TEMPORARY_VARIABLES, shared_scratch
+from ptxprobe.process.scratch import TEMPORARY_VARIABLES, shared_scratch
 from ptxprobe.process.threads import core_count
 from ptxprobe.process.workers import in_workers, semaphore
 from ptxprobe.values.report import Report, ToolReport

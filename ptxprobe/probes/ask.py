@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 
 from ptxprobe.errors import BrokenTool
+from ptxprobe.probes.listings import broke_down
 from ptxprobe.process.run import Job, probe_timeout, run_together
 from ptxprobe.values.header import Header, empty_kernel
 from ptxprobe.values.outcome import Outcome
@@ -26,9 +27,14 @@ def trial(ptxas: str, header: Header, arch: Target | None) -> Job:
 
 def answered(job: Job, outcome: Outcome) -> Outcome:
     """`outcome`, if it is a yes or a no."""
+    ptxas, *arguments = job.command
+    if outcome.rejected and broke_down(outcome.text):
+        raise BrokenTool(
+            f"{ptxas} broke down when probed: {outcome.first_line}\n"
+            "Give it more memory, or choose another with --ptxas."
+        )
     if outcome.ok or outcome.rejected:
         return outcome
-    ptxas, *arguments = job.command
     advice = (
         f"Raise PTXPROBE_TIMEOUT (now {job.timeout:g} s) if the machine is just slow."
         if outcome.timed_out

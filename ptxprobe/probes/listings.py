@@ -8,6 +8,15 @@ from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 
 _INFORMATION = re.compile(r"--?(h|V|help|version|list-.*|(arch|version)-ls)")
+_BREAKDOWN = re.compile(
+    r"\b(?:error|fatal) *: [^'\n]*(?:internal (?:compiler )?error|memory allocation|out of memory)",
+    re.IGNORECASE,
+)
+
+
+def broke_down(diagnostics: str) -> bool:
+    """ptxas reports these with an ordinary exit status, yet they say nothing about its input."""
+    return bool(_BREAKDOWN.search(diagnostics))
 
 
 def asks_for_information(argument: str) -> bool:

@@ -11,14 +11,13 @@ from collections.abc import Sequence
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.probes.ask import ask, question, trial
+from ptxprobe.probes.listings import broke_down
 from ptxprobe.probes.samples import blamed, module
 from ptxprobe.process.run import Job, run
 from ptxprobe.values.header import Header
 from ptxprobe.values.outcome import Outcome
 
 _COMPLAINT = re.compile(r"\b(?:error|fatal) *:")
-# ptxas reports these with an ordinary exit status, yet they say nothing about the sample.
-_BREAKDOWN = re.compile(r"internal (?:compiler )?error|memory allocation|out of memory", re.I)
 
 
 def assembly(ptxas: str, header: Header, text: bytes) -> Job:
@@ -39,7 +38,7 @@ def refused(ptxas: str, header: Header, names: Sequence[str]) -> set[str]:
     if len(names) > 1:
         half = len(names) // 2
         return refused(ptxas, header, names[:half]) | refused(ptxas, header, names[half:])
-    if outcome.rejected and _COMPLAINT.search(outcome.text) and not _BREAKDOWN.search(outcome.text):
+    if outcome.rejected and _COMPLAINT.search(outcome.text) and not broke_down(outcome.text):
         return set(names)
     raise _no_answer(ptxas, header, names[0], outcome)
 

@@ -136,6 +136,12 @@ def kill_descendants() -> None:
                 descendant.kill()
 
 
-def exit_on_sigterm() -> None:
-    """Make SIGTERM unwind like Ctrl-C, so that children and drafts are cleaned up."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+def exit_on_termination() -> None:
+    """Make SIGTERM and a lost terminal unwind like Ctrl-C, to clean up children and drafts."""
+
+    def leave(number: int, _: object) -> None:
+        sys.exit(128 + number)
+
+    signal.signal(signal.SIGTERM, leave)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup.
+        signal.signal(signal.SIGHUP, leave)

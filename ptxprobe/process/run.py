@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import os
-import sys
-import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
 from ptxprobe.process.child import Child, anonymous_file
+from ptxprobe.process.scratch import (
+    SHARED_VARIABLE,
+    TEMPORARY_VARIABLES,
+    check_room,
+    scratch_folder,
+)
 from ptxprobe.values.outcome import Outcome
 
 DIAGNOSTICS_LIMIT = 16 << 20
-TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP")
-_SHARED = "PTXPROBE_SCRATCH"
-_SCRATCH_VARIABLES = (_SHARED, *TEMPORARY_VARIABLES)
 _DEFAULT_PROBE_SECONDS = 20.0
 
 
@@ -40,38 +41,8 @@ def probe_timeout() -> float:
     raise BadInput(f"PTXPROBE_TIMEOUT is {text!r}; set it to a positive number of seconds")
 
 
-def temporary_root() -> str:
-    """Where to make the folders that ptxas works in."""
-    if sys.platform == "win32":
-        from ptxprobe.process.windows import within_code_page
-
-        return within_code_page(tempfile.gettempdir())
-    return tempfile.gettempdir()
-
-
-def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """On Windows a virus scanner may still hold a file in it, which is no reason to fail."""
-    return tempfile.TemporaryDirectory(
-        prefix="ptxprobe-", dir=temporary_root(), ignore_cleanup_errors=True
-    )
-
-
-@contextlib.contextmanager
-def shared_scratch() -> Iterator[str]:
-    """One temporary folder for a whole run and its workers, in place of one for each job."""
-    earlier = {name: os.environ[name] for name in _SCRATCH_VARIABLES if name in os.environ}
-    with scratch_folder() as folder:
-        os.environ.update(dict.fromkeys(_SCRATCH_VARIABLES, folder))
-        try:
-            yield folder
-        finally:
-            for name in _SCRATCH_VARIABLES:
-                del os.environ[name]
-            os.environ.update(earlier)
-
-
 def run(job: Job) -> Outcome:
-    """Raises BrokenTool only when the program cannot be started."""
+    """Raises BrokenTool only when the program cannot be started, or has no room to work in."""
     return run_together([job])[0]
 
 
@@ -79,9 +50,11 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
     """Start a handful of jobs side by side, and wait for them all."""
     with contextlib.ExitStack() as stack:
         # ptxas copies stdin into TMPDIR, and a crash leaves the copy and perhaps a core file.
-        shared = os.environ.get(_SHARED)
+        shared = os.environ.get(SHARED_VARIABLE)
         scratch = shared or stack.enter_context(scratch_folder())
         temporary = dict.fromkeys(TEMPORARY_VARIABLES, scratch)
+        if piped := sum(len(job.stdin) for job in jobs):
+            check_room(scratch, piped)
         started = []
         for job in jobs:
             stdin, stdout, stderr = (stack.enter_context(anonymous_file()) for _ in range(3))
@@ -104,4 +77,6 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
                 watches.enter_context(child.watched(deadline, outputs, job.output_limit))
             for child, _, _ in started:
                 child.popen.wait()
+        if piped:  # The disk may have filled meanwhile.
+            check_room(scratch, piped)
         return [child.outcome(child.popen.returncode, err, out) for child, out, err in started]

@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from ptxprobe.errors import BrokenTool, PtxprobeError
-from ptxprobe.process.child import Child, anonymous_file, exit_on_sigterm
+from ptxprobe.process.child import Child, anonymous_file, exit_on_termination
 from ptxprobe.process.helper import start_module
 from ptxprobe.process.run import DIAGNOSTICS_LIMIT, probe_timeout
 
@@ -145,5 +145,5 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_hang_up)
 
 if __name__ == "__main__":
-    exit_on_sigterm()
+    exit_on_termination()
     _serve()

@@ -77,7 +77,10 @@ def _batches(items: Sequence[Item], jobs: int) -> Iterator[Sequence[Item]]:
 def _start(shared: object) -> None:
     global _shared
     _shared = shared
-    signal.signal(signal.SIGINT, lambda *_: None)  # Not SIG_IGN, which programs would inherit.
+    # These reach the parent too, which ends the run. Programs would inherit SIG_IGN.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if sys.platform != "win32" and callable(signal.getsignal(signal.SIGHUP)):
+        signal.signal(signal.SIGHUP, lambda *_: None)
     signal.signal(signal.SIGTERM, _leave)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Module = str | bytes | os.PathLike[str]
 """PTX text, or a path object that leads to it."""
+Flags = str | Sequence[str]
 
 
 class Ptxas:
@@ -48,13 +50,13 @@ class Ptxas:
         module: Module,
         arch: str | None = None,
         *,
-        flags: Sequence[str] = (),
+        flags: Flags = (),
         whole_program: bool = False,
         check: bool = True,
     ) -> Assembly:
         """As `ptxprobe verify` does. With `check`, any verdict but ok or warning fails the test."""
         __tracebackhide__ = True
-        settings = Settings(Target(arch) if arch else None, whole_program, tuple(flags))
+        settings = Settings(Target(arch) if arch else None, whole_program, _words(flags))
         result = assemble(Source(*_name_and_content(module)), self.report, settings)
         if check and not result.ok:
             pytest.fail(f"{result.verdict} on ptxas {self.version}: {result.message}")
@@ -65,7 +67,7 @@ class Ptxas:
         module: Module,
         comments: str | None = None,
         *,
-        flags: Sequence[str] = (),
+        flags: Flags = (),
         check: bool = True,
     ) -> RunResult:
         """As `ptxprobe run` does, by `comments` or the module's own. With no GPU it skips."""
@@ -76,12 +78,16 @@ class Ptxas:
         name, ptx = _name_and_content(module)
         plan = parse_plan(ptx if comments is None else comments, name, os.path.dirname(name))
         try:
-            result = run_module(self.report, ptx, plan, flags=flags)
+            result = run_module(self.report, ptx, plan, flags=_words(flags))
         except NotFound as reason:
             pytest.skip(str(reason))
         if check and not result.ok:
             pytest.fail(result.diagnostics)
         return result
+
+
+def _words(flags: Flags) -> tuple[str, ...]:
+    return tuple(shlex.split(flags) if isinstance(flags, str) else flags)
 
 
 def _name_and_content(module: Module) -> tuple[str, bytes]:

@@ -28,6 +28,14 @@ _CURRENT_PROJECT = "nvidia-cuda-nvcc"
 _NVVM_PROJECT = "nvidia-nvvm"
 _OLDEST = Version("11.7")
 _PIP_SECONDS = 3600
+_PIP_SETTINGS = {
+    # Its output is the answer.
+    "PIP_QUIET": "0",
+    "PIP_NO_COLOR": "1",
+    # These guard what is installed into this Python, which a download leaves alone.
+    "PIP_CONSTRAINT": os.devnull,
+    "PIP_REQUIRE_VIRTUALENV": "0",
+}
 _PLACES = {
     r"ptxas(\.exe)?": "bin",
     r"libnvvm\.so[.0-9]*": "nvvm/lib64",
@@ -112,9 +120,10 @@ def _unpack(wheel: Path, toolkit: Path) -> None:
 
 def _pip(*arguments: str, wanted: str) -> str:
     command = [sys.executable, "-P", "-m", "pip", "--disable-pip-version-check", "--no-input"]
-    loud = {**os.environ, "PIP_QUIET": "0"}  # Its output is the answer.
     # In the user's folder, where relative paths in pip's settings mean what they expect.
-    outcome = run(Job([*command, *arguments], _PIP_SECONDS, cwd=".", env=loud))
+    outcome = run(
+        Job([*command, *arguments], _PIP_SECONDS, cwd=".", env={**os.environ, **_PIP_SETTINGS})
+    )
     if outcome.ok:
         return outcome.text
     if "No module named pip" in outcome.text:

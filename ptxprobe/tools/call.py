@@ -28,11 +28,11 @@ def call_tool(name: str, call: Call) -> Outcome:
     try:
         outcome: Outcome = importlib.import_module(f"ptxprobe.tools.{name}").run(call)
     except PtxprobeError as error:
-        return _no_answer(name, str(error))
+        return no_answer(name, str(error))
     except OSError as error:
-        return _no_answer(name, f"{error.filename}: {error.strerror}" if error.filename else error)
+        return no_answer(name, f"{error.filename}: {error.strerror}" if error.filename else error)
     return outcome
 
 
-def _no_answer(name: str, cause: object) -> Outcome:
+def no_answer(name: str, cause: object) -> Outcome:
     return Outcome(NO_ANSWER, stderr=f"{name}: error: {cause}\n".encode(errors="replace"))

@@ -15,12 +15,17 @@ def main(arguments: list[str]) -> int:
     sys.path[:0] = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))))
 
-    from ptxprobe.process.child import exit_on_sigterm
-    from ptxprobe.tools.call import Call, call_tool
+    from ptxprobe.errors import BadInput
+    from ptxprobe.inputs import MODULE_LIMIT, read_stream
+    from ptxprobe.process.child import exit_on_termination
+    from ptxprobe.tools.call import Call, call_tool, no_answer
 
-    exit_on_sigterm()
-    stdin = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
-    outcome = call_tool(arguments[0], Call(tuple(arguments[1:]), stdin))
+    exit_on_termination()
+    try:
+        stdin = b"" if sys.stdin.isatty() else read_stream(sys.stdin.buffer, "stdin", MODULE_LIMIT)
+        outcome = call_tool(arguments[0], Call(tuple(arguments[1:]), stdin))
+    except BadInput as error:
+        outcome = no_answer(arguments[0], error)
     for stream, data in ((sys.stdout, outcome.stdout), (sys.stderr, outcome.stderr)):
         stream.buffer.write(data)
         stream.buffer.flush()

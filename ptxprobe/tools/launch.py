@@ -9,7 +9,6 @@ import codecs
 import os
 import re
 import shlex
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from ptxprobe.gpu.results import Execution, RunResult, Triage, Verdict
 from ptxprobe.gpu.signatures import check_plan
 from ptxprobe.probes.binary import in_use
 from ptxprobe.probes.devices import placement
+from ptxprobe.process.scratch import scratch_folder
 from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.assemble import BOM_CAUSE
 from ptxprobe.tools.call import Call
@@ -119,7 +119,7 @@ def run_module(
 def _assemble(
     ptxas: Report, ptx: bytes, options: Sequence[str], timeout: float
 ) -> tuple[Outcome, bytes]:
-    with tempfile.TemporaryDirectory(prefix="ptxprobe-") as scratch:
+    with scratch_folder() as scratch:
         output = Path(scratch, "module.cubin")
         outcome = run_ptxas(ptxas, Call((*options, "-o", output.name, "-"), ptx, scratch, timeout))
         cubin = output.read_bytes() if outcome.ok and output.exists() else b""

@@ -8,8 +8,10 @@ import os
 import re
 
 from ptxprobe import cache
+from ptxprobe.errors import NO_ANSWER
 from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.probes.binary import check_unchanged, in_use, is_wrapped
+from ptxprobe.probes.listings import broke_down
 from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call
 from ptxprobe.values.outcome import Outcome
@@ -32,6 +34,11 @@ def run(call: Call) -> Outcome:
     return run_ptxas(in_use(call.arguments[0]), call._replace(arguments=call.arguments[1:]))
 
 
+def is_refusal(outcome: Outcome) -> bool:
+    """Whether ptxas, or a tool around it, got as far as saying no."""
+    return outcome.rejected and outcome.status != NO_ANSWER and not broke_down(outcome.text)
+
+
 def run_ptxas(ptxas: Report, call: Call) -> Outcome:
     entry = _cache_entry(ptxas, call)
     if entry and (stored := cache.load(entry)):
@@ -40,7 +47,7 @@ def run_ptxas(ptxas: Report, call: Call) -> Outcome:
     command = (ptxas.path, *call.arguments)
     outcome = process.run(process.Job(command, call.timeout, call.stdin, call.cwd, call.env))
     check_unchanged(ptxas)
-    is_lasting = outcome.ok or (outcome.rejected and _ABOUT_THE_INPUT.search(outcome.text))
+    is_lasting = outcome.ok or (is_refusal(outcome) and _ABOUT_THE_INPUT.search(outcome.text))
     # A file that was edited while ptxas read it must not be filed under its old content.
     if entry and is_lasting and ("-" in call.arguments or entry == _cache_entry(ptxas, call)):
         streams = (outcome.stdout.decode("latin-1"), outcome.stderr.decode("latin-1"))

@@ -12,6 +12,9 @@ TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s ti
 if TYPE_CHECKING:
     from typing import Any
 
+# Every number below a release becomes a `ptxas-ge-*` feature.
+_LARGEST_PART = 9999
+
 
 def to_json(report: Report) -> dict[str, Any]:
     data: dict[str, Any] = {
@@ -39,7 +42,7 @@ def from_json(data: Mapping[str, Any]) -> Report:
         families = {name: tuple(map(Target, sms)) for name, sms in data["families"].items()}
     if "family_isas" in data:
         family_isas = {name: _isas_by_target(isas) for name, isas in data["family_isas"].items()}
-    return Report(
+    report = Report(
         version=Version(data["toolkit"]),
         sms=tuple(map(Target, data["sms"])),
         default_sm=Target(data["default_sm"]),
@@ -48,9 +51,15 @@ def from_json(data: Mapping[str, Any]) -> Report:
         families=families,
         family_isas=family_isas,
         target_isas=_isas_by_target(data["target_isas"]) if "target_isas" in data else None,
-        path=data.get("path", ""),
-        origin=data.get("origin", ""),
+        path=str(data.get("path", "")),
+        origin=str(data.get("origin", "")),
     )
+    if not (report.sms and report.isas):
+        raise ValueError("it lists no SM or no ISA")
+    for version in (report.version, *report.isas):
+        if "." not in version or max(version.parts[:2]) > _LARGEST_PART:
+            raise ValueError(f"{version} is not a version such as 12.4")
+    return report
 
 
 def _isas_by_target(data: Mapping[str, str]) -> Mapping[Target, Isa]:

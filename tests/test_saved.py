@@ -1,0 +1,92 @@
+"""What a released ptxprobe saved opens whole, and damage to it is refused.
+
+The files in data/saved were written by the release that brought each schema. Never rewrite them.
+"""
+
+import copy
+import json
+import random
+
+import pytest
+
+from ptxprobe import cli as command_line
+from ptxprobe import documents
+from ptxprobe.matrix import results
+from ptxprobe.values import report_json
+from support import DATA, ROOT, cli, toolkit
+
+SCHEMAS = sorted((DATA / "saved").iterdir())
+DAMAGE = [
+    None,
+    True,
+    -1,
+    7,
+    1e400,
+    "",
+    "x",
+    "12",
+    "999999999.1",
+    [],
+    {},
+    [1],
+    [[]],
+    ["x"],
+    {"a": 1},
+]
+
+
+def test_the_present_schema_has_its_files():
+    assert f"schema-{documents.SCHEMA}" in [folder.name for folder in SCHEMAS]
+
+
+@pytest.mark.parametrize("folder", SCHEMAS, ids=lambda folder: folder.name)
+def test_a_saved_report_opens_whole(folder):
+    path = folder / "report.json"
+    saved, report = (
+        json.loads(path.read_text()),
+        documents.load(path, "report", report_json.from_json),
+    )
+    again = json.loads(json.dumps(report_json.to_json(report)))
+    assert again == {
+        name: saved[name] for name in saved.keys() - {"schema", "kind", "features", "tools"}
+    }
+    assert "no difference" in cli("diff", path, toolkit(report.version)).stdout
+
+
+@pytest.mark.parametrize("folder", SCHEMAS, ids=lambda folder: folder.name)
+def test_saved_results_open_whole_and_still_gate(folder):
+    path = folder / "results.json"
+    assert json.loads(results.dump(results.load(path))) == json.loads(path.read_text())
+    gate = ("test", ROOT / "examples" / "tests", "--gpu=none", "--baseline", path)
+    assert cli(*gate, "--ptxas", toolkit("12.9")).returncode == 0
+    assert "lost ptxas-sm_70" in cli(*gate, "--ptxas", toolkit("13.0")).stdout
+
+
+def damaged(document, rng):
+    holder = document = copy.deepcopy(document)
+    while True:
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (holder[key] and isinstance(holder[key], dict | list) and rng.random() < 0.7):
+            break
+        holder = holder[key]
+    if rng.random() < 0.2:
+        del holder[key]
+    else:
+        holder[key] = rng.choice(DAMAGE)
+    return document
+
+
+@pytest.mark.parametrize("name", ["report.json", "results.json"])
+def test_any_damage_ends_in_a_status_and_not_a_traceback(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(command_line, "exit_on_termination", lambda: None)
+    sound, broken, rng = str(SCHEMAS[-1] / name), tmp_path / name, random.Random(1)
+    document, statuses = json.loads((SCHEMAS[-1] / name).read_text()), set()
+    pages = [f"--{kind}={tmp_path / kind}" for kind in ("html", "junit", "markdown", "output")]
+    for _ in range(200):
+        broken.write_text(json.dumps(damaged(document, rng)))
+        for first, second in ((str(broken), sound), (sound, str(broken))):
+            gate = ["merge", first, "--baseline", second, *pages]
+            status = command_line.main(["diff", first, second] if name == "report.json" else gate)
+            assert (status == 2) == ("ptxprobe: error: " in capsys.readouterr().err)
+            statuses.add(status)
+    assert {0, 2} <= statuses
