@@ -41,6 +41,11 @@ def is_utf16(content: bytes) -> bool:
     return content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
+def is_special(path: str) -> bool:
+    """A pipe or a device, which a search passes over: reading it might never end."""
+    return not os.path.isfile(path) and not os.path.isdir(path) and os.path.exists(path)
+
+
 def files_in(paths: Sequence[str], suffixes: Collection[str]) -> list[str]:
     """The files named, and those with one of `suffixes` below the folders named; each once."""
     visited: set[str] = set()
@@ -77,7 +82,7 @@ def _walk(folder: str, suffixes: tuple[str, ...], visited: set[str], depth: int)
             continue
         if os.path.isdir(path):
             yield from _walk(path, suffixes, visited, depth - 1)
-        elif name.lower().endswith(suffixes):
+        elif name.lower().endswith(suffixes) and not is_special(path):
             yield path
 
 

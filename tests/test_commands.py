@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -60,6 +61,11 @@ def test_instructions_can_be_filtered():
 def test_every_command_has_help_with_an_example(command):
     result = cli(command, "--help")
     assert result.returncode == 0 and "example" in result.stdout
+    assert cli("help", command).stdout == result.stdout
+    listed = result.stdout.partition("\noptions:")[2]
+    examples = re.findall(r"\bptxprobe\b.*?(?=   |$)", result.stdout.partition("example")[2], re.M)
+    for option in re.findall(r" (--[\w-]+)", " ".join(examples)):
+        assert re.search(rf"{option}\b", listed), option
 
 
 def test_version_and_overview():

@@ -242,6 +242,27 @@ def test_a_closed_or_full_output(suite):
             assert outcomes[0].stderr == "" and len(outcomes[1].stderr.splitlines()) == 1
 
 
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-"])
+def test_a_stream_that_was_never_opened(suite, closed):
+    for command in ("test", "verify"):
+        result = run("sh", "-c", f'exec "$@" {closed}', "sh", *PTXPROBE, command, suite)
+        assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_rejection_is_seen_even_if_sigchld_was_ignored(tmp_path, fresh_home):
+    deaf = ["env", "--ignore-signal=CHLD"]
+    module = write(tmp_path / "a.ptx", kernel(body="bogus;"))
+    assert "1 invalid" in run(*deaf, *PTXPROBE, "verify", module).stdout
+    code = "import ptxprobe; ptxprobe.probe(instructions=True)"
+    assert "BrokenTool: SIGCHLD is ignored" in run(*deaf, sys.executable, "-c", code).stderr
+
+
+def test_a_search_passes_over_a_pipe(suite):
+    os.mkfifo(suite / "pipe.ptx")
+    for command in ("test", "verify", "lint"):
+        assert cli(command, suite, timeout=60).returncode == 0
+
+
 def test_input_past_the_limits_is_refused_under_a_memory_cap(tmp_path):
     for name in ("huge.ptx", "huge.json"):
         with (tmp_path / name).open("wb") as file:

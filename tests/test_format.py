@@ -140,6 +140,7 @@ def test_the_summary_names_the_known_bugs_of_this_ptxas():
 def test_odd_file_and_folder_names(tmp_path, switch):
     folder = tmp_path / "my tests; 100%s é"
     names = ["a b.ptx", "it's.ptx", 'q"q.ptx', "%t.ptx", "-dash.ptx", "ünï.ptx", "st*r.ptx"]
+    names += ["back\\slash.ptx", "new\nline.ptx"]
     for name in names:
         lines = [
             VERIFY,

@@ -76,6 +76,19 @@ def test_a_users_own_suite_keeps_its_format_and_is_counted(suite, test_format):
     }
 
 
+def test_a_suites_own_kind_of_failure_fails_the_run(suite):
+    config = """
+        import lit.formats, lit.Test, ptxprobe.lit
+        config.name, config.suffixes, config.test_format = "own", [".ptx"], lit.formats.ShTest()
+        missing = lit.Test.ResultCode("NOEXE", "Executable Missing", True)
+        config.test_format.execute = lambda *_, code=missing: (code, "nothing was built")
+        ptxprobe.lit.configure(config, lit_config)
+        """
+    write(suite / "lit.cfg.py", config)
+    status, found = results(suite, "--allow-empty-runs")
+    assert (status, found["steady.ptx"]["log"]) == (1, "NOEXE\nnothing was built")
+
+
 def test_a_config_that_raises_is_one_line(suite):
     write(suite / "lit.cfg.py", "import no_such_module")
     result = cli("test", suite)

@@ -23,7 +23,7 @@ SOUND = WEAK.replace(b"%if ptxas ", b"%if ptxas-sm_60 ")
 def lint(capfd, monkeypatch, tmp_path):
     """The command, run in this process and in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ptxprobe.cli.exit_on_sigterm", lambda: None)
+    monkeypatch.setattr("ptxprobe.cli._prepare_process", lambda: None)
 
     def run(*arguments):
         status = main(["lint", *map(str, arguments)])

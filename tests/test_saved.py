@@ -78,7 +78,7 @@ def damaged(document, rng):
 
 @pytest.mark.parametrize("name", ["report.json", "results.json"])
 def test_any_damage_ends_in_a_status_and_not_a_traceback(name, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(command_line, "exit_on_termination", lambda: None)
+    monkeypatch.setattr(command_line, "_prepare_process", lambda: None)
     sound, broken, rng = str(SCHEMAS[-1] / name), tmp_path / name, random.Random(1)
     document, statuses = json.loads((SCHEMAS[-1] / name).read_text()), set()
     pages = [f"--{kind}={tmp_path / kind}" for kind in ("html", "junit", "markdown", "output")]

@@ -15,7 +15,7 @@ from lit.formats.base import FileBasedTest
 from ptxprobe.errors import BadInput, PtxprobeError
 from ptxprobe.features.toolchain import INSTRUCTIONS, Toolchain
 from ptxprobe.gpu.comments import has_launches, read_plan
-from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, read_file
+from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, is_special, read_file
 from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
 from ptxprobe.probes.companions import COMPANIONS, companion
@@ -93,6 +93,8 @@ class Format(FileBasedTest):  # type: ignore[misc]
         self, suite: Any, path: tuple[str, ...], lit_config: Any, config: Any
     ) -> Iterator[Any]:
         for plain in super().getTestsForPath(suite, path, lit_config, config):
+            if is_special(plain.getSourcePath()):
+                continue
             try:
                 tests = self._tests_in(plain)
             except BadInput:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from collections.abc import Set
@@ -15,7 +16,7 @@ from ptxprobe.features.expression import names_in, relevant
 from ptxprobe.lit.words import Substitution
 
 _CONDITION = re.compile(r"%if (.*?)%\{")
-_PLAIN_PATH = re.compile(r"[\w@+=:,./\\~-]*")
+_PLAIN_PATH = re.compile(rf"[\w@+=:,./{re.escape(os.sep)}~-]*")
 _STAND_IN = re.compile("\0([0-9]+)\0")
 
 

@@ -18,6 +18,7 @@ _LIT_TRACE = re.compile(
     r"^# executed command: (.*)\n(?:# (?:[.|`]|note: ).*\n)*(# error: command failed)?",
     re.MULTILINE,
 )
+_NOT = re.compile(r"!|(.*[/\\])?not(\.exe)?")  # LLVM's config puts in the path of its own.
 _BASH_TRACE = re.compile(r"^\++ (.*)$", re.MULTILINE)
 
 
@@ -66,7 +67,7 @@ def steps_in_log(log: str, test_passed: bool) -> Iterator[Step]:
 def _without_env(words: Sequence[str]) -> list[str]:
     kept = []
     for at, word in enumerate(words):
-        if word in ("not", "!"):
+        if _NOT.fullmatch(word):
             kept.append("not")
         elif word != "env" and not re.match(r"\w+=", word):
             return [*kept, *words[at:]]

@@ -22,7 +22,7 @@ from ptxprobe.lit.commands import Programs
 from ptxprobe.lit.format import Format
 from ptxprobe.lit.tally import steps_in_log
 from ptxprobe.matrix.discovery import Discovery
-from ptxprobe.matrix.results import Result
+from ptxprobe.matrix.results import FAILURES, Result
 from ptxprobe.probes.binary import check_unchanged
 
 _KNOWN_BUGS = "known-bugs/"
@@ -77,6 +77,8 @@ def _run(work: Work, found: Discovery, name: str) -> Result:
     check_unchanged(found.ptxas)
     test.setResult(outcome)  # Applies XFAIL.
     test.result = None
+    if outcome.code.isFailure and outcome.code.name not in FAILURES:  # A suite's own code.
+        outcome.code, outcome.output = Test.FAIL, f"{outcome.code.name}\n{outcome.output}"
     facts = execution.facts_of(outcome)
     is_told = outcome.code.isFailure or outcome.code is Test.UNSUPPORTED or work.keeps_every_log
     return Result(

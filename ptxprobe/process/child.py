@@ -58,6 +58,11 @@ class Child:
         env: Mapping[str, str] | None,
     ) -> None:
         self.timed_out = self.flooded = False
+        if _ignores_children():
+            raise BrokenTool(
+                f"SIGCHLD is ignored here, so every run of {command[0]} would seem to succeed; "
+                "restore it with `env --default-signal=CHLD`"
+            )
         try:
             self.popen = subprocess.Popen(
                 command,
@@ -118,6 +123,11 @@ class Child:
         most = _KEPT_OF_A_FLOOD if self.flooded else -1
         printed = drain(stdout, most) if stdout else b""
         return Outcome(status, printed, drain(stderr, most), self.timed_out, self.flooded)
+
+
+def _ignores_children() -> bool:
+    """A daemon can hand this down. The system then discards exit statuses, and Python reads 0."""
+    return sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN
 
 
 def kill_children() -> None:

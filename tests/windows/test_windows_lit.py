@@ -6,7 +6,7 @@ import pytest
 import wine
 from wine import ODD, choosing, document, on_both
 
-from support import ROOT, kernel, lit, ptx_test, write
+from support import DATA, ROOT, kernel, lit, ptx_test, write
 
 CONFIG = """
 import lit.formats
@@ -29,13 +29,20 @@ def assert_same_and_passing(*arguments):
     assert {status for status, _ in outcomes(windows).values()} - {"UNSUPPORTED"} == {"PASS"}
 
 
-def test_the_whole_ptx_suite():
-    assert_same_and_passing("ptx", "--ptxas=13.0.88")
+@pytest.mark.parametrize("release", ["11.8.89", "12.9.86", "13.0.88"])
+def test_the_whole_ptx_suite(release):
+    assert_same_and_passing("ptx", *choosing(release))
 
 
-def test_its_targets_on_the_older_toolkits():
-    """wine starts programs too slowly for more. 12.0 crashes on some of these, on purpose."""
-    assert_same_and_passing("ptx/targets", *choosing("11.8.89", "12.0.140", "12.9.86"))
+def test_its_targets_on_a_toolkit_that_crashes_on_some():
+    assert_same_and_passing("ptx/targets", *choosing("12.0.140"))
+
+
+def test_not_takes_no_crash_for_a_refusal(tmp_path):
+    module = (DATA / "ptx" / "crash_mbarrier_unused.ptx").read_text()
+    ptx_test(tmp_path / "a.ptx", "RUN: not %ptxas-auto < %s", module=module)
+    windows, linux = on_both("test", tmp_path, "--ptxas=12.0.140", *wine.PTXAS_ALONE)
+    assert list(outcomes(windows).values()) == list(outcomes(linux).values()) == [("FAIL", 0)]
 
 
 @pytest.mark.parametrize("fast_path", [[], ["--no-fast-path"]], ids=["fast", "lit's shell"])
@@ -84,6 +91,17 @@ def test_a_users_suite_under_stock_lit(tmp_path, through):
         assert expected in done.stdout
     assert "Not a name of any known instruction: 'bogus'" in done.stdout
     assert not list(tmp_path.rglob("*.o"))
+
+
+@pytest.mark.parametrize("release", wine.RELEASES)
+def test_configure_gives_the_features_that_it_gives_on_linux(tmp_path, release):
+    setup = "import ptxprobe.lit; ptxprobe.lit.configure(config, lit_config)"
+    write(tmp_path / "lit.cfg.py", CONFIG + setup)
+    ptx_test(tmp_path / "a.ptx", "RUN: true")
+    options = (tmp_path, "--show-suites", f"-Dptxas={release}", "-Dgpu=none")
+    runs = wine.run("lit.exe", *options), lit(*options)
+    windows, linux = (re.search("Available Features:(.*)", run.stdout)[1].split() for run in runs)
+    assert windows == linux and "ptxas-sm_80" in windows
 
 
 def test_the_bundled_config_under_stock_lit():
