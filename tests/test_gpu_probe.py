@@ -153,6 +153,19 @@ def test_run_says_why_it_has_no_answer(tmp_path, saxpy, settings, env, cause):
     assert len(result.stderr.splitlines()) <= 2
 
 
+@pytest.mark.parametrize(
+    "source",
+    ["int cuGetProcAddress_v2(void) { return 34; }", "int cuInit(void) { return 0; }"],
+    ids=["a stub", "CUDA 11"],
+)
+def test_a_library_that_offers_no_functions_is_no_gpu_and_no_error(tmp_path, source):
+    """Build containers often link the toolkit's stub under the driver's name."""
+    env = standin.StandIn(tmp_path).env | {"LD_LIBRARY_PATH": tmp_path}
+    support.run("gcc", "-shared", "-xc", "-", "-o", tmp_path / "libcuda.so.1", stdin=source)
+    result = support.cli("require", "gpu", env=env)
+    assert result.returncode == 1 and "stub, or older than CUDA 12" in result.stdout
+
+
 @without_a_driver
 def test_run_with_no_driver_exits_2(saxpy):
     result = support.cli("run", saxpy)

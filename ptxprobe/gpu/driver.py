@@ -53,6 +53,11 @@ def inventory() -> Inventory:
         _call(cu.cuInit, 0)
     except DynamicLibNotFoundError:
         return Inventory(advice="the CUDA driver's library cannot be loaded; reinstall the driver")
+    except RuntimeError:  # The bindings find none of their functions in it.
+        return Inventory(
+            advice="the CUDA driver's library is only a toolkit's stub, or older than CUDA 12; "
+            "launches need a newer driver"
+        )
     except DriverError as error:
         return Inventory(advice=_why_no_device(error.name))
     devices = tuple(map(_device, range(_call(cu.cuDeviceGetCount))))
