@@ -33,10 +33,10 @@ VERIFY = "RUN: %ptxas-verify -arch=sm_80 -O1 < %s"
 
 
 @pytest.fixture
-def stuck(tmp_path):
+def stuck(tmp_path, tmp_path_factory):
     """Starts a command whose ptxas hangs at -O1, and waits until it does."""
-    marker, scratch = tmp_path / "hanging", tmp_path / "scratch"
-    scratch.mkdir()
+    # A short name, since from Python 3.14 lit's workers need a socket in it.
+    marker, scratch = tmp_path / "hanging", tmp_path_factory.mktemp("t")
     body = f'case "$*" in *-O1*) touch {marker}; sleep 600;; esac; exec "$REAL" "$@"'
     env = {
         **os.environ,
