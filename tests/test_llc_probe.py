@@ -1,6 +1,8 @@
 """What the probe says of llvmlite, and of an llc that the user chose."""
 
+import os
 import re
+import shutil
 import sys
 
 import pytest
@@ -9,6 +11,8 @@ from compilers import llvm_program
 import support
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes.companions import llc as probe
+from ptxprobe.probes.questions import ask_program
+from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call, call_tool
 
 
@@ -68,7 +72,7 @@ def test_an_llvmlite_that_does_not_import_is_advice_too(tmp_path):
 
 
 @support.posix_only
-def test_a_chosen_llc_is_asked_once_in_each_run(tmp_path):
+def test_a_wrapped_llc_is_asked_once_in_each_run(tmp_path):
     log = tmp_path / "log"
     llc = support.script(tmp_path / "llc", f'echo "$1" >> "{log}"; "{llvm_program("llc")}" "$@"')
     code = (
@@ -78,3 +82,26 @@ def test_a_chosen_llc_is_asked_once_in_each_run(tmp_path):
     for _ in range(2):
         support.run(sys.executable, "-c", code, llc)
     assert log.read_text().count("--version") == 2
+
+
+@support.posix_only
+def test_answers_are_kept_until_the_program_or_its_libraries_change(tmp_path, monkeypatch):
+    library = support.write(tmp_path / "lib" / "libLLVMExtra.so", "")
+    (tmp_path / "bin").mkdir()
+    llc = shutil.copy(llvm_program("llc"), tmp_path / "bin")
+    runs, real = [], process.run_together
+    monkeypatch.setattr(process, "run_together", lambda jobs: runs.append(jobs) or real(jobs))
+    for variable in ("LD_LIBRARY_PATH", "LD_PRELOAD"):
+        monkeypatch.delenv(variable, raising=False)
+
+    def starts_it():
+        runs.clear()
+        assert "LLVM version 22" in ask_program("llc", llc)[0].text
+        return bool(runs)
+
+    assert [starts_it(), starts_it()] == [True, False]
+    for rebuild in (lambda: library.write_text("new"), lambda: os.utime(llc)):
+        rebuild()
+        assert [starts_it(), starts_it()] == [True, False]
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    assert [starts_it(), starts_it()] == [True, True]

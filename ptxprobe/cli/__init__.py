@@ -17,7 +17,7 @@ from typing import NoReturn
 
 import ptxprobe
 from ptxprobe.errors import NO_ANSWER, BadInput, PtxprobeError
-from ptxprobe.process.child import exit_on_termination
+from ptxprobe.process.signals import exit_on_termination
 from ptxprobe.reports.style import printable
 
 COMMANDS = {

@@ -19,8 +19,8 @@ from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, is_special, read_fil
 from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
 from ptxprobe.probes.companions import COMPANIONS, companion
-from ptxprobe.process.child import exit_on_termination
 from ptxprobe.process.helper import stop_helpers
+from ptxprobe.process.signals import exit_on_termination
 from ptxprobe.values.header import LONE_CR, has_only_cr_line_ends
 
 _DIRECTIVES = re.compile(rb"(?:RUN|DEFINE|REQUIRES|UNSUPPORTED|XFAIL|FOR-EACH):.*")

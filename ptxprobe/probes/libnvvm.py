@@ -11,6 +11,7 @@ from ptxprobe.backends import helpers
 from ptxprobe.backends.requests import Module, Program
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes import programs
+from ptxprobe.probes.questions import answered
 from ptxprobe.process.helper import Helper
 from ptxprobe.process.run import probe_timeout
 from ptxprobe.toolkits.libraries import libdevice_beside
@@ -49,7 +50,7 @@ def _interrogate(
 ) -> ToolReport:
     def ask(function: str, *arguments: object) -> Outcome:
         answer = helpers.call(helper, function, library, *arguments, timeout=probe_timeout())
-        return programs.answered(library, answer, "ptxas")
+        return answered(library, answer, "ptxas")
 
     def compiled(program: Program) -> bytes:
         return ask("libnvvm:compile_program", program).stdout
@@ -99,7 +100,7 @@ def _through_cuda_core(library: str, sm: Target) -> bytes | None:
         )
     except NotFound:
         return None
-    return programs.answered(f"cuda.core with {library}", answer, "ptxas").stdout
+    return answered(f"cuda.core with {library}", answer, "ptxas").stdout
 
 
 def _program(body: str, sm: Target, *options: str) -> Program:

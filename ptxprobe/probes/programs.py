@@ -11,9 +11,8 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 
 from ptxprobe import cache
-from ptxprobe.errors import BrokenTool, NotFound
+from ptxprobe.errors import NotFound
 from ptxprobe.toolkits import find
-from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import ToolReport
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
@@ -73,15 +72,6 @@ def package_folder(name: str) -> str | None:
     """Where a Python package is, without importing it."""
     spec = importlib.util.find_spec(name)
     return os.path.dirname(spec.origin) if spec and spec.origin else None
-
-
-def answered(program: str, outcome: Outcome, flag: str) -> Outcome:
-    """`outcome`, if it is a yes or a no."""
-    if outcome.ok or outcome.rejected:
-        return outcome
-    raise BrokenTool(
-        f"{program} {outcome.ending} when probed. Reinstall it, or choose another with --{flag}."
-    )
 
 
 def version_in(banner: str, product: str) -> Version | None:

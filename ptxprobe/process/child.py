@@ -14,6 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
 from ptxprobe.errors import BrokenTool
+from ptxprobe.process.signals import ignores_children
 from ptxprobe.values.outcome import Outcome
 
 _POLL_SECONDS = 0.02
@@ -58,7 +59,7 @@ class Child:
         env: Mapping[str, str] | None,
     ) -> None:
         self.timed_out = self.flooded = False
-        if _ignores_children():
+        if ignores_children():
             raise BrokenTool(
                 f"SIGCHLD is ignored here, so every run of {command[0]} would seem to succeed; "
                 "restore it with `env --default-signal=CHLD`"
@@ -125,11 +126,6 @@ class Child:
         return Outcome(status, printed, drain(stderr, most), self.timed_out, self.flooded)
 
 
-def _ignores_children() -> bool:
-    """A daemon can hand this down. The system then discards exit statuses, and Python reads 0."""
-    return sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN
-
-
 def kill_children() -> None:
     """Kill every Child, whichever thread waits for it."""
     for child in list(_alive):
@@ -144,14 +140,3 @@ def kill_descendants() -> None:
         for descendant in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 descendant.kill()
-
-
-def exit_on_termination() -> None:
-    """Make SIGTERM and a lost terminal unwind like Ctrl-C, to clean up children and drafts."""
-
-    def leave(number: int, _: object) -> None:
-        sys.exit(128 + number)
-
-    signal.signal(signal.SIGTERM, leave)
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup.
-        signal.signal(signal.SIGHUP, leave)

@@ -23,9 +23,10 @@ from pathlib import Path
 from typing import Any
 
 from ptxprobe.errors import BrokenTool, PtxprobeError
-from ptxprobe.process.child import Child, anonymous_file, exit_on_termination
+from ptxprobe.process.child import Child, anonymous_file
 from ptxprobe.process.helper import start_module
 from ptxprobe.process.run import DIAGNOSTICS_LIMIT, probe_timeout
+from ptxprobe.process.signals import exit_on_termination
 
 _KEY = "key"
 # A socket's whole path must fit in about 100 bytes.

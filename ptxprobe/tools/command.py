@@ -17,7 +17,7 @@ def main(arguments: list[str]) -> int:
 
     from ptxprobe.errors import BadInput
     from ptxprobe.inputs import MODULE_LIMIT, read_stream
-    from ptxprobe.process.child import exit_on_termination
+    from ptxprobe.process.signals import exit_on_termination
     from ptxprobe.tools.call import Call, call_tool, no_answer
 
     exit_on_termination()

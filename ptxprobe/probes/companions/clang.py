@@ -1,4 +1,4 @@
-"""What the user's clang can do. Never kept on disk: its libraries can change while it does not."""
+"""What the user's clang can do."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from dataclasses import replace
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.probes import programs
-from ptxprobe.process.run import Job, probe_timeout, run_together
-from ptxprobe.values.outcome import Outcome
+from ptxprobe.probes.questions import ask_program
 from ptxprobe.values.report import Report, ToolReport
 
 FEATURES = ("clang", "clang-{n}", "clang-ge-{n}", "clang-{sm}", "clang-isa-{isa}", "clang-cir")
@@ -49,14 +48,15 @@ def _newest(paths: tuple[str, ...]) -> ToolReport:
 
 def _version(path: str) -> tuple[int, ...]:
     with contextlib.suppress(BrokenTool):
-        if version := programs.version_in(_ask(path, ("--version",))[0].text, "clang"):
+        if version := programs.version_in(ask_program("clang", path)[0].text, "clang"):
             return version.parts
     return ()
 
 
 @functools.cache
 def _interrogate(path: str) -> ToolReport:
-    banner, listing, cpus, cir = _ask(path, ("--version",), _LIST_TARGETS, _UNKNOWN_CPU, _EMIT_CIR)
+    questions = (_LIST_TARGETS, _UNKNOWN_CPU, _EMIT_CIR)
+    banner, listing, cpus, cir = ask_program("clang", path, *questions, stdin=_SOURCE)
     version = programs.version_in(banner.text, "clang")
     sms, isas = programs.targets_in(listing.text), programs.isas_in(listing.text)
     sms = [sm for sm in sms if re.search(rf"\b{sm}\b", cpus.text)]
@@ -64,10 +64,5 @@ def _interrogate(path: str) -> ToolReport:
         raise BrokenTool(
             f"{path} is not a clang with the NVPTX back end.\nChoose another with --clang."
         )
-    extras = ["cir"] if cir.ok and b"cir.func" in cir.stdout else []
+    extras = ["cir"] if cir.ok and "cir.func" in cir.text else []
     return replace(programs.compiler_report("clang", version, sms, isas, extras), path=path)
-
-
-def _ask(path: str, *questions: tuple[str, ...]) -> list[Outcome]:
-    answers = run_together([Job((path, *each), probe_timeout(), _SOURCE) for each in questions])
-    return [programs.answered(path, answer, "clang") for answer in answers]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes import programs
-from ptxprobe.process.run import Job, probe_timeout, run_together
+from ptxprobe.probes.questions import ask_program
 from ptxprobe.toolkits import find
 from ptxprobe.values.report import Report, ToolReport
 
@@ -59,8 +59,8 @@ def _llvms(paths: tuple[str, ...]) -> ToolReport | None:
 
 @functools.cache
 def _native(path: str) -> ToolReport:
-    (banner,) = run_together([Job((path, "--version"), probe_timeout())])
-    if not programs.answered(path, banner, "filecheck").ok:
+    [banner] = ask_program("filecheck", path)
+    if not banner.ok:
         raise BrokenTool(
             f"{path} --version {banner.ending}: {banner.first_line}\n"
             f"Give --filecheck a working FileCheck, or `{BUILT_IN}` for the package."

@@ -12,6 +12,7 @@ from dataclasses import replace
 from ptxprobe import cache
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.probes import programs
+from ptxprobe.probes.questions import answered, ask_program
 from ptxprobe.values.report import Report, ToolReport
 
 FEATURES = ("llc", "llc-{n}", "llc-ge-{n}", "llc-{sm}", "llc-isa-{isa}", "llc-llvmlite")
@@ -56,7 +57,7 @@ def library_options() -> Mapping[str, bool]:
     from ptxprobe.process.run import probe_timeout
 
     listing = helpers.call_once("llvm:list_options", timeout=probe_timeout())
-    text = programs.answered(BUILT_IN, listing, "llc").text
+    text = answered(BUILT_IN, listing, "llc").text
     options = {name: bool(value) for name, value in _OPTION.findall(text)}
     if not options:
         raise BrokenTool(f"llvmlite lists no options; {_ADVICE}")
@@ -77,7 +78,7 @@ def _ask_llvmlite() -> ToolReport:
     from ptxprobe.process.run import probe_timeout
 
     answer = helpers.call_once("llvm:describe", timeout=probe_timeout())
-    report = _report(programs.answered(BUILT_IN, answer, "llc").text, ["llvmlite"])
+    report = _report(answered(BUILT_IN, answer, "llc").text, ["llvmlite"])
     if not report:
         reason = answer.last_line
         raise NotFound(f"this llvmlite cannot generate PTX ({reason}); {_ADVICE}")
@@ -86,12 +87,7 @@ def _ask_llvmlite() -> ToolReport:
 
 @functools.cache
 def _native(path: str) -> ToolReport:
-    """Never kept on disk: its shared libraries can change while it does not."""
-    from ptxprobe.process.run import Job, probe_timeout, run_together
-
-    questions = (["--version"], ["-mtriple=nvptx64", "-mcpu=help"])
-    answers = run_together([Job([path, *question], probe_timeout()) for question in questions])
-    banner, listing = (programs.answered(path, answer, "llc") for answer in answers)
+    banner, listing = ask_program("llc", path, ["-mtriple=nvptx64", "-mcpu=help"])
     if report := _report(banner.text + listing.text, []):
         return replace(report, path=path)
     raise BrokenTool(

@@ -1,0 +1,64 @@
+"""Put questions to one of LLVM's programs, and keep its answers for as long as it is unchanged."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from collections.abc import Sequence
+
+from ptxprobe import cache
+from ptxprobe.errors import BrokenTool
+from ptxprobe.values.outcome import Outcome
+
+_LIBRARY_FOLDERS = (".", "../lib", "../lib64")
+_LOADER_VARIABLES = ("LD_LIBRARY_PATH", "LD_PRELOAD")
+
+
+def ask_program(
+    name: str, path: str, *questions: Sequence[str], stdin: bytes = b""
+) -> list[Outcome]:
+    """The answer to `--version`, and then those to `questions`. `name` is the companion's."""
+    commands = [(path, *question) for question in (["--version"], *questions)]
+    stamps = _stamps(name, path)
+    entry = stamps and cache.key("program", *stamps, repr((commands, stdin)))
+    if entry and (stored := cache.load(entry)):
+        return [Outcome(status, text.encode()) for status, text in json.loads(stored)]
+    from ptxprobe.process.run import Job, probe_timeout, run_together
+
+    outcomes = run_together([Job(command, probe_timeout(), stdin) for command in commands])
+    answers = [answered(path, outcome, name) for outcome in outcomes]
+    if entry and answers[0].ok:  # One that cannot start may lack a library that is not LLVM's.
+        cache.store(entry, json.dumps([(each.status, each.text) for each in answers]).encode())
+    return answers
+
+
+def answered(program: str, outcome: Outcome, flag: str) -> Outcome:
+    """`outcome`, if it is a yes or a no."""
+    if outcome.ok or outcome.rejected:
+        return outcome
+    raise BrokenTool(
+        f"{program} {outcome.ending} when probed. Reinstall it, or choose another with --{flag}."
+    )
+
+
+def _stamps(name: str, path: str) -> list[str]:
+    """Of the program and LLVM's shared libraries. Empty if what it runs could change unseen."""
+    real = os.path.realpath(path)
+    is_itself = os.path.basename(real).lower().startswith(name)  # And not, say, ccache.
+    with contextlib.suppress(OSError), open(real, "rb") as file:
+        libraries = _libraries_beside(real)
+        if is_itself and libraries and file.read(2) != b"#!":
+            loader = [os.environ.get(variable, "") for variable in _LOADER_VARIABLES]
+            return [] if any(loader) else [cache.stamp(each) for each in (real, *libraries)]
+    return []
+
+
+def _libraries_beside(program: str) -> list[str]:
+    found = []
+    for folder in (os.path.join(os.path.dirname(program), at) for at in _LIBRARY_FOLDERS):
+        for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+            is_llvms = name.startswith(("libLLVM", "libclang", "LLVM"))
+            if is_llvms and (".so" in name or name.endswith(".dll")):
+                found.append(os.path.join(folder, name))
+    return list(filter(os.path.exists, found))
