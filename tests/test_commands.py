@@ -142,6 +142,11 @@ def test_a_name_between_real_ones_is_unknown(name):
     assert standing(name) is Standing.UNKNOWN
 
 
+def test_an_upgrade_that_only_gains_loses_no_ability():
+    result = cli("diff", toolkit("12.4"), toolkit("12.8"), "--fail-on-loss")
+    assert result.returncode == 0 and "ptxas-12.4" in result.stdout
+
+
 def test_diff_between_a_saved_report_and_a_toolkit(tmp_path):
     saved = tmp_path / "old.json"
     saved.write_text(cli("--ptxas", toolkit("12.9"), "--instructions", "--format", "json").stdout)

@@ -181,6 +181,14 @@ def test_results_are_cached_by_binary_arguments_and_input(tmp_path, fresh_home):
     assert verified(module) == ("invalid", False)
 
 
+@posix_only
+def test_a_wrappers_results_are_never_cached(tmp_path, fresh_home):
+    wrapper = script(tmp_path / "ptxas", 'exec "$REAL" "$@"')
+    ptx_test(tmp_path / "a.ptx", f"RUN: {VERIFY} < %s")
+    runs = [results(tmp_path, "--ptxas", wrapper)[1]["a.ptx"] for _ in range(2)]
+    assert [(each["assembled"], each["cached"]) for each in runs] == [(1, 0)] * 2
+
+
 def test_a_crash_and_a_call_with_other_effects_are_never_cached(tmp_path, fresh_home):
     crash = [DATA / "ptx" / "crash_mbarrier_unused.ptx", "--ptxas", toolkit("12.0")]
     assert [verified(*crash), verified(*crash)] == [("crash", False)] * 2

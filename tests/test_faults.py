@@ -205,6 +205,16 @@ def test_a_nearly_full_temporary_folder_gives_no_answer_and_none_is_kept(
     assert cli(*grid).stdout == cli(*grid, env={"PTXPROBE_HOME": tmp_path / "other"}).stdout
 
 
+def test_a_temporary_folder_that_fills_during_a_call_gives_no_verdict(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    body = f'case "$*" in *-O1*) cat /dev/zero > {disk}/filler;; esac; exec "$REAL" "$@"'
+    command = (*PTXPROBE, "verify", "-", "-X=-O1", "--ptxas", script(tmp_path / "ptxas", body))
+    setup = f"mount -t tmpfs -o size=16m none {disk}"
+    result = with_mounts(setup, *command, env={"TMPDIR": disk}, stdin=kernel())
+    assert result.returncode == 2 and "0 MB free" in result.stderr
+
+
 def test_a_ptxas_that_runs_out_of_memory_has_refused_nothing(tmp_path):
     def starved(pattern):
         fault = "echo 'ptxas fatal   : Memory allocation failure' >&2; exit 255"

@@ -188,3 +188,18 @@ def test_the_bundled_suites_run_from_a_path_with_spaces(tmp_path):
     shutil.copytree(ROOT / "test-suites", root / "test-suites")
     folder = os.path.join(root, "test-suites", "ptx", "launch")
     assert lit(folder).returncode == 0
+
+
+def test_lits_update_tests_still_mends_an_expected_file(tmp_path):
+    if "--update-tests" not in lit("--help").stdout:
+        pytest.skip("this lit cannot update tests")
+    config = """
+        import os, ptxprobe.storage
+        config.name, config.test_source_root = "mine", os.path.dirname(__file__)
+        lit_config.load_config(config, ptxprobe.storage.bundled("lit-config") / "lit.cfg.py")
+    """
+    write(tmp_path / "lit.cfg.py", config)
+    expected = write(tmp_path / "a.expected", "old\n")
+    ptx_test(tmp_path / "a.ptx", VERIFY, "RUN: echo new > %t", "RUN: diff %t %S/a.expected")
+    lit(tmp_path, "--update-tests")
+    assert expected.read_text() == "new\n"

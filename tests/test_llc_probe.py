@@ -103,5 +103,12 @@ def test_answers_are_kept_until_the_program_or_its_libraries_change(tmp_path, mo
     for rebuild in (lambda: library.write_text("new"), lambda: os.utime(llc)):
         rebuild()
         assert [starts_it(), starts_it()] == [True, False]
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    with monkeypatch.context() as patch:
+        patch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+        assert [starts_it(), starts_it()] == [True, True]
+    os.rename(llc, tmp_path / "bin" / "launcher")
+    os.symlink("launcher", llc)
     assert [starts_it(), starts_it()] == [True, True]
+    failing = shutil.copy(shutil.which("false"), tmp_path / "bin" / "llc-99")
+    runs.clear()
+    assert not any(ask_program("llc", failing)[0].ok for _ in range(2)) and len(runs) == 2

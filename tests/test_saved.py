@@ -62,6 +62,22 @@ def test_saved_results_open_whole_and_still_gate(folder):
     assert "lost ptxas-sm_70" in cli(*gate, "--ptxas", toolkit("13.0")).stdout
 
 
+@pytest.mark.parametrize(
+    ("command", "name", "change", "cause"),
+    [
+        (["diff", "13"], "report.json", {"isas": []}, "no SM or no ISA"),
+        (["diff", "13"], "report.json", {"toolkit": "12"}, "not a version"),
+        (["diff", "13"], "report.json", {"toolkit": "999999999.1"}, "not a version"),
+        (["merge"], "results.json", {"selection": {"shard": [3, 2]}}, "no shard 3 of 2"),
+    ],
+)
+def test_values_that_no_release_writes_are_named(command, name, change, cause, tmp_path):
+    path = tmp_path / name
+    path.write_text(json.dumps(json.loads((SCHEMAS[-1] / name).read_text()) | change))
+    result = cli(*command, path)
+    assert result.returncode == 2 and cause in result.stderr
+
+
 def damaged(document, rng):
     holder = document = copy.deepcopy(document)
     while True:
