@@ -46,11 +46,11 @@ def _stamps(name: str, path: str) -> list[str]:
     """Of the program and LLVM's shared libraries. Empty if what it runs could change unseen."""
     real = os.path.realpath(path)
     is_itself = os.path.basename(real).lower().startswith(name)  # And not, say, ccache.
+    if not is_itself or any(map(os.environ.get, _LOADER_VARIABLES)):
+        return []
     with contextlib.suppress(OSError), open(real, "rb") as file:
-        libraries = _libraries_beside(real)
-        if is_itself and libraries and file.read(2) != b"#!":
-            loader = [os.environ.get(variable, "") for variable in _LOADER_VARIABLES]
-            return [] if any(loader) else [cache.stamp(each) for each in (real, *libraries)]
+        if file.read(2) != b"#!" and (libraries := _libraries_beside(real)):
+            return [cache.stamp(each) for each in (real, *libraries)]
     return []
 
 
