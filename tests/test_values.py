@@ -106,3 +106,16 @@ def test_a_crash_is_told_from_a_rejection(status, ending, rejected):
 
 def test_spans_join_neighbours_only():
     assert spans({"a", "b", "c", "e"}, "abcdef") == "a-c, e"
+
+
+@pytest.mark.parametrize(
+    ("said", "is_breakdown"),
+    [
+        ("ptxas fatal   : Memory allocation failure", True),
+        ("ptxas fatal   : In function 'k': Internal compiler error.", True),
+        ("ptxas a.ptx, line 1; fatal   : Missing .version in file 'out of memory.ptx'", False),
+        ("ptxas out of memory.ptx, line 6; error   : Unknown symbol 'x'", False),
+    ],
+)
+def test_a_breakdown_is_told_from_the_users_own_names(said, is_breakdown):
+    assert listings.broke_down(said) == is_breakdown

@@ -8,15 +8,16 @@ from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 
 _INFORMATION = re.compile(r"--?(h|V|help|version|list-.*|(arch|version)-ls)")
+_QUOTED = re.compile(r"'[^'\n]*'")  # The user's own names, which may say anything.
 _BREAKDOWN = re.compile(
-    r"\b(?:error|fatal) *: [^'\n]*(?:internal (?:compiler )?error|memory allocation|out of memory)",
+    r"\b(?:error|fatal) *: .*(?:internal (?:compiler )?error|memory allocation|out of memory)",
     re.IGNORECASE,
 )
 
 
 def broke_down(diagnostics: str) -> bool:
     """ptxas reports these with an ordinary exit status, yet they say nothing about its input."""
-    return bool(_BREAKDOWN.search(diagnostics))
+    return bool(_BREAKDOWN.search(_QUOTED.sub("", diagnostics)))
 
 
 def asks_for_information(argument: str) -> bool:
