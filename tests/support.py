@@ -22,6 +22,13 @@ TOOLKITS_FOLDER = find.installed_folder()
 INSTALLED = find.installed()
 WHEEL_PTXAS = next((path for path, origin in find.discovered() if origin == "NVIDIA wheel"), None)
 
+# A lit.cfg.py that gives a suite the bundled config under stock lit.
+BUNDLED_CONFIG = """
+    import os, ptxprobe.storage
+    config.name, config.test_source_root = "mine", os.path.dirname(__file__)
+    lit_config.load_config(config, ptxprobe.storage.bundled("lit-config") / "lit.cfg.py")
+    """
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and signals")
 
 

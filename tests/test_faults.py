@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from support import (
+    BUNDLED_CONFIG,
     cli,
     eventually,
     is_gone,
@@ -96,12 +97,7 @@ def test_a_signal_leaves_no_process_and_no_damaged_file(stuck, suite, tmp_path, 
 
 
 def test_ctrl_c_under_stock_lit_leaves_no_process(stuck, suite):
-    config = """
-        import os, ptxprobe.storage
-        config.name, config.test_source_root = "mine", os.path.dirname(__file__)
-        lit_config.load_config(config, ptxprobe.storage.bundled("lit-config") / "lit.cfg.py")
-    """
-    write(suite / "lit.cfg.py", config)
+    write(suite / "lit.cfg.py", BUNDLED_CONFIG)
     process = stuck(*LIT, suite)
     os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=60)[0]
@@ -257,6 +253,8 @@ def test_a_stream_that_was_never_opened(suite, closed):
     for command in ("test", "verify"):
         result = run("sh", "-c", f'exec "$@" {closed}', "sh", *PTXPROBE, command, suite)
         assert (result.returncode, result.stderr) == (0, "")
+    result = run("sh", "-c", f'exec "$@" {closed}', "sh", *PTXPROBE, "verify", "-")
+    assert (result.returncode, result.stderr) == (1, "")  # An empty module is invalid.
 
 
 def test_a_rejection_is_seen_even_if_sigchld_was_ignored(tmp_path, fresh_home):

@@ -6,7 +6,18 @@ import shutil
 import pytest
 
 import ptxprobe
-from support import ROOT, cli, kernel, lit, posix_only, ptx_test, results, toolkit, write
+from support import (
+    BUNDLED_CONFIG,
+    ROOT,
+    cli,
+    kernel,
+    lit,
+    posix_only,
+    ptx_test,
+    results,
+    toolkit,
+    write,
+)
 
 VERIFY = "RUN: %ptxas-verify -arch=sm_80 < %s"
 STORE = """
@@ -193,13 +204,14 @@ def test_the_bundled_suites_run_from_a_path_with_spaces(tmp_path):
 def test_lits_update_tests_still_mends_an_expected_file(tmp_path):
     if "--update-tests" not in lit("--help").stdout:
         pytest.skip("this lit cannot update tests")
-    config = """
-        import os, ptxprobe.storage
-        config.name, config.test_source_root = "mine", os.path.dirname(__file__)
-        lit_config.load_config(config, ptxprobe.storage.bundled("lit-config") / "lit.cfg.py")
-    """
-    write(tmp_path / "lit.cfg.py", config)
+    write(tmp_path / "lit.cfg.py", BUNDLED_CONFIG)
     expected = write(tmp_path / "a.expected", "old\n")
     ptx_test(tmp_path / "a.ptx", VERIFY, "RUN: echo new > %t", "RUN: diff %t %S/a.expected")
     lit(tmp_path, "--update-tests")
     assert expected.read_text() == "new\n"
+
+
+@posix_only
+def test_a_backslash_in_a_path_that_needs_no_other_quoting(tmp_path):
+    ptx_test(tmp_path / "back\\slash.ptx", VERIFY)
+    assert results(tmp_path)[1]["back\\slash.ptx"]["assembled"] == 1

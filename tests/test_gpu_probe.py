@@ -100,12 +100,16 @@ def test_a_module_is_built_for_the_first_device_that_can_run_it(target, ordinal,
 @without_a_driver
 def test_with_no_driver_the_probe_loads_nothing_heavy():
     code = """if True:
-        import sys, ptxprobe.errors, ptxprobe.probes.companions, ptxprobe.probes.driver_setup
+        import importlib, sys, ptxprobe.errors, ptxprobe.probes, ptxprobe.values.report
+        import ptxprobe.storage
         before = set(sys.modules)
         from ptxprobe.probes.companions import gpu
-        print(gpu.probe(None, None).advice, set(sys.modules) - before)
+        print(gpu.probe(None, None).advice, *sorted(set(sys.modules) - before))
     """
-    assert python(code) == f"{gpu.NO_DRIVER} {{'ptxprobe.probes.companions.gpu'}}\n"
+    loaded = (
+        f"ptxprobe.probes.{name}" for name in ("companions", "companions.gpu", "driver_setup")
+    )
+    assert python(code) == f"{gpu.NO_DRIVER} {' '.join(loaded)}\n"
 
 
 def test_the_driver_is_asked_once_and_in_another_process(tmp_path):

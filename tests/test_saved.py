@@ -69,6 +69,7 @@ def test_saved_results_open_whole_and_still_gate(folder):
         (["diff", "13"], "report.json", {"toolkit": "12"}, "not a version"),
         (["diff", "13"], "report.json", {"toolkit": "999999999.1"}, "not a version"),
         (["merge"], "results.json", {"selection": {"shard": [3, 2]}}, "no shard 3 of 2"),
+        (["merge"], "results.json", {"selection": {"shard": [1, 1e400]}}, "infinity"),
     ],
 )
 def test_values_that_no_release_writes_are_named(command, name, change, cause, tmp_path):

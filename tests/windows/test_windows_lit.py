@@ -43,6 +43,7 @@ def test_not_takes_no_crash_for_a_refusal(tmp_path):
     ptx_test(tmp_path / "a.ptx", "RUN: not %ptxas-auto < %s", module=module)
     windows, linux = on_both("test", tmp_path, "--ptxas=12.0.140", *wine.PTXAS_ALONE)
     assert list(outcomes(windows).values()) == list(outcomes(linux).values()) == [("FAIL", 0)]
+    assert "crashed (0x" in windows["results"][0]["log"]
 
 
 @pytest.mark.parametrize("fast_path", [[], ["--no-fast-path"]], ids=["fast", "lit's shell"])
