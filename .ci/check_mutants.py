@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 
 from ptxprobe import storage
-from ptxprobe.probes.companions import probe_companion
+from ptxprobe.tools.registry import probe_companion
 
 # The values are no real module's, so that a test of the header alone has to fail as well.
 GUTTED = (

@@ -4,9 +4,9 @@ import os
 
 import ptxprobe
 import timing
-from ptxprobe.probes import samples
-from ptxprobe.probes.catalogue import catalogue
-from ptxprobe.values.header import Header
+from ptxprobe.ptx.header import Header
+from ptxprobe.tools.ptxas.families import samples
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
 
 RELEASE = "13.5"
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import ptxprobe
 import timing
-from ptxprobe.probes import devices, driver
-from ptxprobe.probes.companions import gpu
+from ptxprobe.launch import devices
+from ptxprobe.launch.cuda import discovery as driver
+from ptxprobe.tools.gpu import probe as gpu
 
 TESTS = 300
 

@@ -9,7 +9,7 @@ import timing
 import workloads
 from ptxprobe import storage
 from ptxprobe.lit.variants import variants
-from ptxprobe.probes.companions import probe_companion
+from ptxprobe.tools.registry import probe_companion
 from timing import PTXPROBE, RELEASES
 
 STOCK_CONFIG = """

@@ -8,7 +8,7 @@ True
 TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s time.
 if TYPE_CHECKING:
     from ptxprobe.errors import BadInput, BrokenTool, NotFound, PtxprobeError, UnknownFeature
-    from ptxprobe.probes.selection import probe
+    from ptxprobe.tools.ptxas.selection import probe
     from ptxprobe.values.report import Report
     from ptxprobe.values.target import Target
     from ptxprobe.values.version import Isa, Version
@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "probe": "probes.selection",
+    "probe": "tools.ptxas.selection",
     "Report": "values.report",
     "Target": "values.target",
     "Isa": "values.version",

@@ -20,5 +20,9 @@ class BadInput(PtxprobeError):
     """A file or an argument cannot be used."""
 
 
+class Unsupported(PtxprobeError):
+    """A built-in tool cannot do what the real one could."""
+
+
 class UnknownFeature(BadInput):
     """A feature name can never be defined."""

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from ptxprobe import atlas
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT, read_file
-from ptxprobe.probes.listings import broke_down
 from ptxprobe.process.scratch import shared_scratch
 from ptxprobe.process.threads import in_parallel
+from ptxprobe.ptx.header import Header, parse_header
 from ptxprobe.reproducers import MODULE, keep_reproducer
-from ptxprobe.tools.assemble import BOM_CAUSE, options_for
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.ptxas import run_ptxas
-from ptxprobe.values.header import Header, parse_header
+from ptxprobe.tools.ptxas.auto import BOM_CAUSE, options_for
+from ptxprobe.tools.ptxas.listings import broke_down
+from ptxprobe.tools.ptxas.run import run_ptxas
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
 from ptxprobe.values.target import Target, nearest_arch

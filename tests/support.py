@@ -13,6 +13,8 @@ import psutil
 import pytest
 
 from ptxprobe.toolkits import find
+from ptxprobe.tools.call import perform
+from ptxprobe.tools.registry import COMMANDS
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -72,6 +74,11 @@ def cli(*arguments, **options):
     result = run(sys.executable, "-m", "ptxprobe", *arguments, **options)
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def call_tool(word, call):
+    """Run a RUN line's command in this process."""
+    return perform(COMMANDS[word], call)
 
 
 def lit(*arguments, **options):

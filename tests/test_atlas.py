@@ -12,8 +12,8 @@ from ptxprobe import atlas, documents
 from ptxprobe.atlas import __main__ as command
 from ptxprobe.atlas import layout
 from ptxprobe.atlas.hints import explain
-from ptxprobe.probes.catalogue import catalogue
 from ptxprobe.toolkits import find
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 

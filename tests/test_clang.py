@@ -7,8 +7,8 @@ from compilers import llvm_program, run_native
 
 import support
 from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes import programs
-from ptxprobe.probes.companions import clang
+from ptxprobe.tools import programs
+from ptxprobe.tools.clang import probe as clang
 
 DEVICE = ["-x", "cuda", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-S", "-o", "-", "-"]
 

@@ -18,7 +18,7 @@ def package(tmp_path, monkeypatch):
 
 def test_a_family_is_an_entry_in_the_catalogue(package, tmp_path):
     assert cli("require", "ptxas-has-popc").returncode == 2
-    with (package / "probes" / "families.toml").open("a") as catalogue:
+    with (package / "tools/ptxas/families/families.toml").open("a") as catalogue:
         catalogue.write('\n[popc]\ndescription = "Count bits"\nbody = "popc.b32 r0, r1;"\n')
     assert cli("require", "ptxas-has-popc-sm_80").returncode == 0
     assert "\npopc " in cli("--family=popc").stdout

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ptxprobe.atlas import family_tests
-from ptxprobe.probes.catalogue import catalogue
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
 
 
 def launches(test):

@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import support
-from ptxprobe.backends.checks.directives import Settings
-from ptxprobe.backends.checks.matching import check
 from ptxprobe.errors import BadInput, BrokenTool, NotFound
-from ptxprobe.probes.companions import filecheck as probe
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.filecheck import probe
+from ptxprobe.tools.filecheck.builtin.directives import Settings
+from ptxprobe.tools.filecheck.builtin.matching import check
+from support import call_tool
 
 # name: checks, input, flags, status
 CASES = {
@@ -67,7 +68,7 @@ def filecheck(tmp_path):
     def run(checks, text, *flags, **options):
         (tmp_path / "checks").write_bytes(checks.encode("latin-1"))
         call = Call(("checks", *flags), text.encode("latin-1"), str(tmp_path), **options)
-        return call_tool("filecheck", call)
+        return call_tool("FileCheck", call)
 
     return run
 

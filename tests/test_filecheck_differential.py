@@ -11,7 +11,8 @@ from collections import Counter
 import pytest
 from compilers import run_native
 
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools.call import Call
+from support import call_tool
 
 ROUNDS = int(os.environ.get("PTXPROBE_TEST_ROUNDS", 500))
 
@@ -110,7 +111,7 @@ def test_a_match_is_divided_as_llvm_divides_it(tmp_path):
             re.findall(r'with "[XY]" equal to "([^"]*)"', done.stderr.decode().replace("\\n", "\n"))
             for done in (
                 run_native("FileCheck", arguments, text.encode()),
-                call_tool("filecheck", Call(arguments, text.encode())),
+                call_tool("FileCheck", Call(arguments, text.encode())),
             )
         )
         compared += len(theirs) == 2
@@ -129,7 +130,7 @@ def test_ends_as_llvms_filecheck_does(seed, tmp_path):
         (tmp_path / "checks").write_bytes(checks.encode())
         arguments = (str(tmp_path / "checks"), *flags)
         theirs = run_native("FileCheck", arguments, text.encode()).returncode
-        ours = call_tool("filecheck", Call(arguments, text.encode())).status
+        ours = call_tool("FileCheck", Call(arguments, text.encode())).status
         statuses[theirs] += 1
         # LLVM finds a bad regex only on reaching it, and then reports a mismatch.
         if ours != theirs and (theirs, ours) != (1, 2):

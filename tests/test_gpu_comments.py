@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import standin
 from ptxprobe import BadInput
-from ptxprobe.gpu.comments import has_launches, parse_plan, read_plan
-from ptxprobe.gpu.plan import ANY, ANY_NAN, FAULTS, REFUSALS, Iota, Listed, Tolerance
-from ptxprobe.gpu.signatures import signatures
-from ptxprobe.tools.launch import check_module
+from ptxprobe.launch.comments import has_launches, parse_plan, read_plan
+from ptxprobe.launch.plan import ANY, ANY_NAN, FAULTS, REFUSALS, Iota, Listed, Tolerance
+from ptxprobe.launch.signatures import signatures
+from ptxprobe.tools.gpu.run import check_module
 
 LINES = [line.strip() for line in standin.SAXPY.strip().splitlines()]
 CLEAN = parse_plan("\n".join(LINES))

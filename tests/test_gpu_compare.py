@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ptxprobe.gpu import arrays, compare
-from ptxprobe.gpu.comments import parse_plan
-from ptxprobe.gpu.elements import ELEMENTS, decode, encode, show
+from ptxprobe.launch import arrays, compare
+from ptxprobe.launch.comments import parse_plan
+from ptxprobe.launch.elements import ELEMENTS, decode, encode, show
 
 
 def buffer(element, length, values, data_dir="."):

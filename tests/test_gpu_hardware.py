@@ -5,8 +5,9 @@ from test_gpu_launches import Scenarios, assert_fails, assert_holds, gpu_run  # 
 
 import ptxprobe
 import support
-from ptxprobe.probes.companions import gpu
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.gpu import probe as gpu
+from support import call_tool
 
 NEGATED_MAXIMUM = support.DATA / "gpu" / "negated_maximum.ptx"
 
@@ -33,8 +34,8 @@ class TestOnHardware(Scenarios):
     def test_triage_of_a_real_miscompilation(self, release, is_affected):
         ptxas = support.toolkit(release)
         require("gpu-sm_90a", ptxas)
-        call = Call((f"--ptxas={ptxas}", str(NEGATED_MAXIMUM)), NEGATED_MAXIMUM.read_bytes())
-        outcome = call_tool("launch", call)
+        call = Call((str(NEGATED_MAXIMUM),), NEGATED_MAXIMUM.read_bytes(), ptxas=ptxas)
+        outcome = call_tool("%gpu-run", call)
         if is_affected:
             assert_fails(outcome, "expected 9", "got 4", "passes at -O0")
         else:

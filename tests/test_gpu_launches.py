@@ -12,7 +12,8 @@ import pytest
 import standin
 import support
 from ptxprobe.process.helper import stop_helpers
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools.call import Call
+from support import call_tool
 
 COPY = "BUFFER: a u32[4] = iota 1\nBUFFER: b u32[4]\n"
 MISCOMPILED = "BUFFER: out u32[1]\nLAUNCH: miscompiled<<<1, 1>>>(out)\nEXPECT: out = {}"
@@ -26,9 +27,11 @@ def gpu_run(tmp_path):
     def run(comments, *options, kernels="kernels.ptx", extra=b"", ptxas=None):
         lines = "".join(f"; {line.strip()}\n" for line in comments.strip().splitlines())
         support.write(tmp_path / "test.ll", lines)
-        arguments = (f"--ptxas={ptxas or support.newest()}", *options, "test.ll")
+        arguments = (*options, "test.ll")
         ptx = (standin.FOLDER / kernels).read_bytes() + extra
-        return call_tool("launch", Call(arguments, ptx, str(tmp_path)))
+        return call_tool(
+            "%gpu-run", Call(arguments, ptx, str(tmp_path), ptxas=str(ptxas or support.newest()))
+        )
 
     return run
 

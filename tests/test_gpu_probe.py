@@ -8,9 +8,9 @@ import pytest
 import ptxprobe
 import standin
 import support
-from ptxprobe.probes import devices
-from ptxprobe.probes.companions import gpu
-from ptxprobe.probes.devices import Device, Inventory
+from ptxprobe.launch import devices
+from ptxprobe.launch.devices import Device, Inventory
+from ptxprobe.tools.gpu import probe as gpu
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version
 
@@ -100,15 +100,14 @@ def test_a_module_is_built_for_the_first_device_that_can_run_it(target, ordinal,
 @without_a_driver
 def test_with_no_driver_the_probe_loads_nothing_heavy():
     code = """if True:
-        import importlib, sys, ptxprobe.errors, ptxprobe.probes, ptxprobe.values.report
+        import importlib, sys, ptxprobe.errors, ptxprobe.tools.gpu, ptxprobe.values.report
         import ptxprobe.storage
         before = set(sys.modules)
-        from ptxprobe.probes.companions import gpu
+        from ptxprobe.tools.gpu import probe as gpu
         print(gpu.probe(None, None).advice, *sorted(set(sys.modules) - before))
     """
-    loaded = (
-        f"ptxprobe.probes.{name}" for name in ("companions", "companions.gpu", "driver_setup")
-    )
+    names = ("launch", "launch.cuda", "launch.cuda.driver_setup", "tools.gpu.probe")
+    loaded = (f"ptxprobe.{name}" for name in names)
     assert python(code) == f"{gpu.NO_DRIVER} {' '.join(loaded)}\n"
 
 
@@ -116,7 +115,7 @@ def test_the_driver_is_asked_once_and_in_another_process(tmp_path):
     driver = standin.StandIn(tmp_path, devices="86,90")
     code = """if True:
         import os, sys, ptxprobe
-        from ptxprobe.probes.companions import gpu
+        from ptxprobe.tools.gpu import probe as gpu
         reports = [gpu.probe(ptxas, None) for ptxas in (None, ptxprobe.probe())]
         assert not reports[0].features and "gpu-sm_90a" in reports[1].features
         assert not gpu.probe(ptxprobe.probe(), "none").features
@@ -227,7 +226,7 @@ def test_the_base_install_checks_comments_and_says_what_to_install(tmp_path, sax
 def test_devices_are_kept_on_disk_until_the_machine_changes(tmp_path, fresh_home):
     boot = support.write(tmp_path / "boot_id", "first")
     code = f"""if True:
-        from ptxprobe.probes import known_devices as known
+        from ptxprobe.launch.cuda import known_devices as known
         known.MACHINE_FILES, known.DEVICE_FOLDER = [{str(boot)!r}], {str(tmp_path)!r}
         print(*(device.sm for device in known.known_inventory().devices))"""
 

@@ -17,11 +17,11 @@ import pytest
 import ptxprobe
 import standin
 import support
-from ptxprobe.gpu import resident
-from ptxprobe.gpu.comments import parse_plan
-from ptxprobe.probes import driver
+from ptxprobe.launch.comments import parse_plan
+from ptxprobe.launch.cuda import discovery as driver
+from ptxprobe.launch.cuda import resident
 from ptxprobe.process import service
-from ptxprobe.tools.launch import run_module
+from ptxprobe.tools.gpu.run import run_module
 
 RUN = "RUN: %if gpu-sm_75 %{ %gpu-run %s < %s %}\n"
 SPIN = "LAUNCH: spin<<<1, 1>>>()"

@@ -13,12 +13,13 @@ import ptxprobe
 import support
 from ptxprobe import atlas
 from ptxprobe.errors import BadInput, BrokenTool
-from ptxprobe.probes import instructions, samples
-from ptxprobe.probes.catalogue import catalogue
-from ptxprobe.probes.instructions import with_families, with_lowest_isas
-from ptxprobe.probes.sieve import assembly
 from ptxprobe.process.run import run
-from ptxprobe.values.header import Header
+from ptxprobe.ptx.header import Header
+from ptxprobe.tools.ptxas.families import samples
+from ptxprobe.tools.ptxas.families import tiers as instructions
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
+from ptxprobe.tools.ptxas.families.elimination import assembly
+from ptxprobe.tools.ptxas.families.tiers import with_families, with_lowest_isas
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa
 
@@ -112,7 +113,7 @@ def test_the_cached_answer_needs_no_ptxas_and_no_toml(sound):
     program = (
         "import sys, ptxprobe\n"
         "print('ptxas-has-wgmma' in ptxprobe.probe(instructions=True).features,"
-        " {'tomllib', 'ptxprobe.probes.sieve'} & set(sys.modules))"
+        " {'tomllib', 'ptxprobe.tools.ptxas.families.elimination'} & set(sys.modules))"
     )
     assert support.run(sys.executable, "-c", program).stdout.strip() == "True set()"
 
@@ -144,7 +145,7 @@ class TestFaults:
 
     def test_a_hang_names_the_sample(self, tmp_path, monkeypatch):
         report = faulty(tmp_path, "has add.f16x2 && exec sleep 60")
-        monkeypatch.setattr("ptxprobe.probes.families.catalogue", lambda: {"f16": None})
+        monkeypatch.setattr("ptxprobe.tools.ptxas.families.probe.catalogue", lambda: {"f16": None})
         monkeypatch.setenv("PTXPROBE_TIMEOUT", "2")
         with pytest.raises(
             BrokenTool, match=r"timed out on the sample of f16(?s:.*)PTXPROBE_TIMEOUT"

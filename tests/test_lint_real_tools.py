@@ -17,8 +17,9 @@ import ptxprobe
 import support
 from ptxprobe import atlas
 from ptxprobe.lint import files, flags, toolkit_sets
-from ptxprobe.tools.call import Call, call_tool
-from ptxprobe.values.header import parse_header
+from ptxprobe.ptx.header import parse_header
+from ptxprobe.tools.call import Call
+from support import call_tool
 
 SAMPLES = int(os.environ.get("PTXPROBE_TEST_LINT_SAMPLES", "0"))
 # Each SM with the ISAs to ask llc for; None leaves it to llc.

@@ -7,7 +7,7 @@ import pytest
 
 from ptxprobe.lint import files, toolkit_sets
 from ptxprobe.lint.guards import guard_for
-from ptxprobe.values.header import Header
+from ptxprobe.ptx.header import Header
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa
 

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import support
-from ptxprobe.backends import ir_text
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools import ir_text
+from ptxprobe.tools.call import Call
+from support import call_tool
 
 SAMPLE = (support.DATA / "llc" / "sample.ll").read_bytes()
 TARGET = "-mtriple=nvptx64 -mcpu=sm_80"

@@ -10,10 +10,11 @@ from compilers import llvm_program
 
 import support
 from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes.companions import llc as probe
-from ptxprobe.probes.questions import ask_program
 from ptxprobe.process import run as process
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.llc import probe
+from ptxprobe.tools.program_answers import ask_program
+from support import call_tool
 
 
 def test_the_probe_claims_what_the_tool_does():
@@ -35,7 +36,7 @@ def test_a_real_llc_of_the_same_version_has_the_same_features():
 
 def test_the_cached_probe_loads_no_compiler_and_starts_nothing():
     code = (
-        "import sys; from ptxprobe.probes.companions.llc import probe;"
+        "import sys; from ptxprobe.tools.llc.probe import probe;"
         "assert probe(None, None).features;"
         "print({'llvmlite', 'ptxprobe.process.helper'} & {*sys.modules})"
     )
@@ -46,7 +47,7 @@ def test_the_cached_probe_loads_no_compiler_and_starts_nothing():
 def test_without_llvmlite_the_advice_says_what_to_install():
     code = (
         "import sys; sys.modules['llvmlite'] = None;"
-        "from ptxprobe.probes.companions.llc import probe;"
+        "from ptxprobe.tools.llc.probe import probe;"
         "report = probe(None, None); print(len(report.features), report.advice)"
     )
     assert re.match(r"0 .*pip install '\.\[cuda\]'", support.run(sys.executable, "-c", code).stdout)
@@ -66,7 +67,7 @@ def test_a_choice_that_does_not_work_is_an_error(tmp_path):
 def test_an_llvmlite_that_does_not_import_is_advice_too(tmp_path):
     support.write(tmp_path / "llvmlite" / "__init__.py", "")
     support.write(tmp_path / "llvmlite" / "binding" / "__init__.py", "raise OSError('no library')")
-    code = "from ptxprobe.probes.companions.llc import probe; print(probe(None, None).advice)"
+    code = "from ptxprobe.tools.llc.probe import probe; print(probe(None, None).advice)"
     result = support.run(sys.executable, "-c", code, env={"PYTHONPATH": tmp_path})
     assert "cannot generate PTX (OSError: no library)" in result.stdout
 
@@ -76,7 +77,7 @@ def test_a_wrapped_llc_is_asked_once_in_each_run(tmp_path):
     log = tmp_path / "log"
     llc = support.script(tmp_path / "llc", f'echo "$1" >> "{log}"; "{llvm_program("llc")}" "$@"')
     code = (
-        "import sys; from ptxprobe.probes.companions import llc;"
+        "import sys; from ptxprobe.tools.registry import llc;"
         "[llc.probe(None, sys.argv[1]) for _ in 'ab']"
     )
     for _ in range(2):

@@ -8,11 +8,12 @@ import pytest
 
 import ptxprobe
 import support
-from ptxprobe.backends import helpers
 from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes.companions import nvvm as probe
 from ptxprobe.toolkits.libraries import libdevice_beside, libnvvm_beside
-from ptxprobe.tools.call import Call, call_tool
+from ptxprobe.tools import helpers
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.nvvm import probe
+from support import call_tool
 
 HEADER = """\
 target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-\
@@ -36,8 +37,8 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses the names 
 
 def nvvm(*flags, release="13", source=KERNEL, sm=80, **options):
     library = libnvvm_beside(support.toolkit(release))
-    arguments = (f"--library={library}", f"-arch=compute_{sm}", *flags)
-    return call_tool("nvvm", Call(arguments, source.encode(), **options))
+    arguments = (f"-arch=compute_{sm}", *flags)
+    return call_tool("%nvvm", Call(arguments, source.encode(), program=library, **options))
 
 
 @pytest.mark.parametrize("release", ["11.8", "12.4", "13.0"])
@@ -133,7 +134,7 @@ def test_the_probe_tells_releases_apart(release, held, absent):
     assert {"nvvm", "libdevice", "lto", "cuda-core", *held.split()} <= names
     assert names.isdisjoint(absent.split())
     code = (
-        "import sys, ptxprobe; from ptxprobe.probes.companions.nvvm import probe;"
+        "import sys, ptxprobe; from ptxprobe.tools.nvvm.probe import probe;"
         "report = probe(ptxprobe.probe(sys.argv[1]), None);"
         "print(len(report.features), {'cuda', 'ptxprobe.process.helper'} & {*sys.modules})"
     )

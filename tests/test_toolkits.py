@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 import ptxprobe
-from ptxprobe.probes import selection
 from ptxprobe.toolkits import find
+from ptxprobe.tools.ptxas import selection
 from support import cli, eventually, is_gone, posix_only, script, toolkit
 
 pytestmark = posix_only

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import ptxprobe
 from ptxprobe import BadInput, Target, Version
-from ptxprobe.probes import listings
-from ptxprobe.probes.ask import ask, trial
-from ptxprobe.values.header import Header, parse_header
+from ptxprobe.ptx.header import Header, parse_header
+from ptxprobe.tools.ptxas import listings
+from ptxprobe.tools.ptxas.trials import ask, trial
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.spans import spans
 from ptxprobe.values.target import goes_to, nearest_arch

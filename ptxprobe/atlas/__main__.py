@@ -11,9 +11,9 @@ from ptxprobe import atlas, documents, storage
 from ptxprobe.atlas import family_tests, layout
 from ptxprobe.atlas.manual import support_page
 from ptxprobe.errors import NotFound, PtxprobeError
-from ptxprobe.probes.catalogue import catalogue
-from ptxprobe.probes.selection import probe
 from ptxprobe.toolkits import find
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
+from ptxprobe.tools.ptxas.selection import probe
 from ptxprobe.values.report import Report
 from ptxprobe.values.version import Version
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ptxprobe.atlas.layout import Row, Tables, for_reading, ranges
-from ptxprobe.probes.catalogue import catalogue
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
 from ptxprobe.values.report import Report
 
 _PAGE = """\
@@ -42,7 +42,7 @@ A target that is no longer an `-arch` can still head a module that is assembled 
 
 A family is `ptxas-has-NAME`, and on one SM `ptxas-has-NAME-sm_N`. Each release assembles it for
 those of the listed SMs that it has. Where an SM's own lowest ISA is higher than the family's, the
-SM's applies. A family is one entry in `ptxprobe/probes/families.toml`, and its test is
+SM's applies. A family is one entry in `tools/ptxas/families/families.toml`, and its test is
 `test-suites/ptx/families/NAME.ptx`.
 
 {families}

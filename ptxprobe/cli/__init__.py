@@ -31,6 +31,9 @@ COMMANDS = {
     "shards": "print a CI job matrix that splits `test` into shards",
     "merge": "join the results of shards into one report and one verdict",
     "run": "assemble a module, launch its kernels on the GPU and check the results",
+    "sass": "show a module's machine code, or how it differs between two toolkits",
+    "bugs": "which known bugs a ptxas has",
+    "reduce": "shrink a module on which ptxas fails to a few lines",
     "lint": "find and mend wrong ptxas guards in lit tests",
     "cache": "show or clear the cache",
 }

@@ -18,10 +18,10 @@ from ptxprobe import documents
 from ptxprobe.cli import options
 from ptxprobe.errors import BadInput
 from ptxprobe.features.difference import difference
-from ptxprobe.probes.selection import deepen, select
 from ptxprobe.reports.difference import FORMATS
 from ptxprobe.reports.features import KIND
 from ptxprobe.reports.style import style_for
+from ptxprobe.tools.ptxas.selection import deepen, select
 from ptxprobe.values.report import Report
 from ptxprobe.values.report_json import from_json
 

@@ -17,10 +17,10 @@ import sys
 from ptxprobe import documents
 from ptxprobe.cli import options
 from ptxprobe.errors import BadInput
-from ptxprobe.probes.binary import probe_binary
 from ptxprobe.process.threads import in_parallel
 from ptxprobe.toolkits import find
 from ptxprobe.toolkits.install import install, releases_on_offer
+from ptxprobe.tools.ptxas.binary import probe_binary
 from ptxprobe.values.version import Version, is_version
 
 _DOWNLOADS_AT_ONCE = 4

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO, TypeVar
 
 from ptxprobe.errors import BadInput
-from ptxprobe.probes.companions import COMPANIONS, companion
-from ptxprobe.probes.selection import select
+from ptxprobe.tools.ptxas.selection import select
+from ptxprobe.tools.registry import COMPANIONS, TOOLS
 from ptxprobe.values.report import Report
 
 Item = TypeVar("Item")
@@ -37,7 +37,7 @@ def one_ptxas(arguments: argparse.Namespace) -> Report:
 def add_companions(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("other tools (`none` does without one)")
     for name in COMPANIONS:
-        group.add_argument(f"--{name}", metavar="X", help=companion(name).CHOICE)
+        group.add_argument(f"--{name}", metavar="X", help=TOOLS[name].choice)
 
 
 def companion_choices(arguments: argparse.Namespace) -> dict[str, str]:

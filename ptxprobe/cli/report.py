@@ -16,11 +16,11 @@ from functools import partial
 
 from ptxprobe.cli import options
 from ptxprobe.errors import PtxprobeError
-from ptxprobe.probes.companions import COMPANIONS, probe_companion
-from ptxprobe.probes.selection import deepen, select
 from ptxprobe.process.threads import in_parallel
 from ptxprobe.reports.features import FORMATS, Subject
 from ptxprobe.reports.style import style_for
+from ptxprobe.tools.ptxas.selection import deepen, select
+from ptxprobe.tools.registry import COMPANIONS, probe_companion
 from ptxprobe.values.report import Report, ToolReport
 
 

@@ -16,9 +16,9 @@ import sys
 from ptxprobe.cli import options
 from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
-from ptxprobe.probes.selection import select
 from ptxprobe.reports import requirement
 from ptxprobe.reports.style import style_for
+from ptxprobe.tools.ptxas.selection import select
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -24,11 +24,11 @@ import shlex
 import sys
 
 from ptxprobe.cli import options
-from ptxprobe.gpu.comments import parse_plan
 from ptxprobe.inputs import MODULE_LIMIT, TEST_LIMIT, read_file, read_stream
+from ptxprobe.launch.comments import parse_plan
 from ptxprobe.reports import launches
 from ptxprobe.reports.style import style_for
-from ptxprobe.tools.launch import LAUNCH_SECONDS, check_module, run_module
+from ptxprobe.tools.gpu.run import LAUNCH_SECONDS, check_module, run_module
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

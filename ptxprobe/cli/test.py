@@ -26,9 +26,9 @@ from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
 from ptxprobe.matrix.results import Result, Selection
 from ptxprobe.matrix.runner import Options, run_matrix
-from ptxprobe.probes.selection import select
 from ptxprobe.reports import requirement
 from ptxprobe.reports.style import printable, style_for
+from ptxprobe.tools.ptxas.selection import select
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ import sys
 from ptxprobe import documents
 from ptxprobe.cli import options
 from ptxprobe.errors import BrokenTool, NotFound
-from ptxprobe.probes.inventory import Entry, inventory
-from ptxprobe.probes.selection import NO_PTXAS
 from ptxprobe.reports.style import Style, columns, printable, style_for
+from ptxprobe.tools.ptxas.inventory import Entry, inventory
+from ptxprobe.tools.ptxas.selection import NO_PTXAS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,8 +20,8 @@ import sys
 from ptxprobe.cli import options, publish
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT, files_in, read_file, read_stream
-from ptxprobe.probes.selection import select
 from ptxprobe.reports import assemblies
+from ptxprobe.tools.ptxas.selection import select
 from ptxprobe.values.target import Target, is_target
 from ptxprobe.verify import STDIN, Settings, Source, verify
 

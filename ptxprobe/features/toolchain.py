@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from ptxprobe.features.expression import holds, is_pattern, names_in
 from ptxprobe.features.vocabulary import check_known, stem
-from ptxprobe.probes.companions import COMPANIONS, probe_companion
-from ptxprobe.probes.selection import deepen
+from ptxprobe.tools.ptxas.selection import deepen
+from ptxprobe.tools.registry import COMPANIONS, probe_companion
 from ptxprobe.values.report import Report, ToolReport
 
 INSTRUCTIONS = "instructions"

@@ -14,8 +14,8 @@ from functools import cache, lru_cache
 
 from ptxprobe import atlas
 from ptxprobe.errors import UnknownFeature
-from ptxprobe.probes.catalogue import catalogue
-from ptxprobe.probes.companions import COMPANIONS, companion
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
+from ptxprobe.tools.registry import COMPANIONS, TOOLS
 from ptxprobe.values.report import FIRST_GE_MAJOR
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version, versions_up_to
@@ -96,7 +96,7 @@ def check_known(name: str, defined: Collection[str] = ()) -> None:
 def _templates(tool: str) -> tuple[str, ...]:
     if tool == "ptxas":
         return _PTXAS_NAMES
-    return tuple(companion(tool).FEATURES) if tool else ()
+    return TOOLS[tool].features if tool else ()
 
 
 @cache

@@ -14,7 +14,7 @@ from ptxprobe.lint import flags as flag_meanings
 from ptxprobe.lint.branches import MARK
 from ptxprobe.lint.flags import Flags, as_sm, is_hidden
 from ptxprobe.lint.needs import Arch, Module
-from ptxprobe.probes.listings import asks_for_information
+from ptxprobe.tools.ptxas.listings import asks_for_information
 
 
 class Made(NamedTuple):

@@ -13,7 +13,7 @@ from ptxprobe import atlas
 from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.needs import Arch, Module, Needs, contradiction, lowest_isa, works_on
 from ptxprobe.lint.toolkit_sets import Toolkits, having
-from ptxprobe.values.header import Header
+from ptxprobe.ptx.header import Header
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 

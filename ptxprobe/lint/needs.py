@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ptxprobe import atlas
 from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.toolkit_sets import Toolkits
-from ptxprobe.values.header import Header
+from ptxprobe.ptx.header import Header
 from ptxprobe.values.report import Report
 from ptxprobe.values.target import Target, goes_to, is_target, nearest_arch
 from ptxprobe.values.version import Isa

@@ -11,7 +11,7 @@ from ptxprobe.lint.branches import Path
 from ptxprobe.lint.commands import Made, Stream
 from ptxprobe.lint.flags import address_size
 from ptxprobe.lint.needs import Module
-from ptxprobe.values.header import parse_header
+from ptxprobe.ptx.header import parse_header
 
 Neighbours = Callable[[str], bytes | None]
 """Reads a file by its path from the test's folder."""

@@ -11,9 +11,9 @@ from __future__ import annotations
 
 from ptxprobe.errors import NotFound, PtxprobeError
 from ptxprobe.lit import words
-from ptxprobe.probes import selection
-from ptxprobe.probes.companions import probe_companion
 from ptxprobe.toolkits.libraries import libnvvm_beside
+from ptxprobe.tools.ptxas import selection
+from ptxprobe.tools.registry import probe_companion
 from ptxprobe.values.report import Report
 
 TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s time.

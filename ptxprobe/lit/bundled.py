@@ -14,15 +14,15 @@ from lit.util import pythonize_bool
 
 from ptxprobe.errors import PtxprobeError
 from ptxprobe.features.toolchain import Toolchain
+from ptxprobe.launch.cuda.driver_setup import has_driver
+from ptxprobe.launch.devices import possible_features
 from ptxprobe.lit import compat, configure, words
 from ptxprobe.lit import format as test_format
 from ptxprobe.lit.commands import Programs
 from ptxprobe.lit.execution import Rules, facts_of
-from ptxprobe.lit.tally import Tally, total
-from ptxprobe.probes.companions import COMPANIONS, companion
-from ptxprobe.probes.devices import possible_features
-from ptxprobe.probes.driver_setup import has_driver
 from ptxprobe.process.scratch import temporary_root
+from ptxprobe.tools.registry import COMPANIONS, TOOLS
+from ptxprobe.values.checks import Tally, total
 
 # `ptxprobe test` sets this parameter, and prints a summary of its own.
 MATRIX_PARAMETER = "ptxprobe-matrix"
@@ -50,7 +50,7 @@ def adopt(config: Any, lit_config: Any) -> None:
         os.environ["PTXPROBE_LLC"] = params["llc"]  # The FileCheck beside it is the one to use.
     try:
         for tier in COMPANIONS:
-            if tier in params or not companion(tier).IS_SLOW:
+            if tier in params or not TOOLS[tier].is_slow:
                 config.test_format.provide(tier, config)
     except PtxprobeError as error:
         lit_config.fatal(f"ptxprobe: {error}")
@@ -72,7 +72,7 @@ def adopt(config: Any, lit_config: Any) -> None:
 def share_gpu(params: Mapping[str, str]) -> None:
     """Start the process that will run every launch, before `configure` hands out its address."""
     if has_driver() and (params.get("gpu") or os.environ.get("PTXPROBE_GPU")) != "none":
-        from ptxprobe.gpu import resident
+        from ptxprobe.launch.cuda import resident
 
         resident.start()
 

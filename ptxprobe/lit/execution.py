@@ -17,8 +17,9 @@ from ptxprobe.lit.commands import Programs
 from ptxprobe.lit.names import check_names
 from ptxprobe.lit.rehearsal import rehearse
 from ptxprobe.lit.shell import Shell, parse
-from ptxprobe.lit.tally import Step, Tally, steps_in_log, tally
+from ptxprobe.lit.tally import Step, steps_in_log, tally
 from ptxprobe.lit.variants import directive
+from ptxprobe.values.checks import Tally
 
 # What stands in a command for a tool that is not there, and the feature that says so.
 _ABSENT_TOOL = re.compile(rf"({words.NO_PTXAS})|({words.NO_LIBNVVM})|\bno-(\w+)-was-found\b")

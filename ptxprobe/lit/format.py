@@ -14,23 +14,23 @@ from lit.formats.base import FileBasedTest
 
 from ptxprobe.errors import BadInput, PtxprobeError
 from ptxprobe.features.toolchain import INSTRUCTIONS, Toolchain
-from ptxprobe.gpu.comments import has_launches, read_plan
 from ptxprobe.inputs import FOLDER_DEPTH_LIMIT, TEST_LIMIT, is_special, read_file
+from ptxprobe.launch.comments import has_launches, read_plan
 from ptxprobe.lit import variants, words
 from ptxprobe.lit.execution import Rules, execute, facts_of, mistake
-from ptxprobe.probes.companions import COMPANIONS, companion
 from ptxprobe.process.helper import stop_helpers
 from ptxprobe.process.signals import exit_on_termination
-from ptxprobe.values.header import LONE_CR, has_only_cr_line_ends
+from ptxprobe.ptx.header import LONE_CR, has_only_cr_line_ends
+from ptxprobe.tools.registry import COMPANIONS, TOOLS
 
 _DIRECTIVES = re.compile(rb"(?:RUN|DEFINE|REQUIRES|UNSUPPORTED|XFAIL|FOR-EACH):.*")
 # Slow tiers, and the sign that a test needs one.
 _ON_DEMAND = {
     INSTRUCTIONS: re.compile(r"ptxas-has|ptxas[-a-z]*\{\{"),
     **{
-        name: re.compile(rf"(?<![\w./=-])(?:{name}|{companion(name).COMMAND or name})(?![\w.])")
+        name: re.compile(rf"(?<![\w./=-])(?:{name}|{name})(?![\w.])")
         for name in COMPANIONS
-        if companion(name).IS_SLOW
+        if TOOLS[name].is_slow
     },
 }
 
@@ -69,7 +69,9 @@ class Format(FileBasedTest):  # type: ignore[misc]
             return
         config.ptxprobe_tiers.add(tier)
         config.available_features.update(self.toolchain.load(tier))
-        if tier in COMPANIONS and (word := companion(tier).COMMAND):
+        if tier in COMPANIONS and (
+            word := next((c.word for c in TOOLS[tier].commands if c.word[0] != "%"), None)
+        ):
             report = self.toolchain.companions[tier]
             command = words.quoted(report.path) if report.path else words.tool(tier)
             alone = rf"(?<![^\s|;&(]){word}(?![^\s|;&)<>])"

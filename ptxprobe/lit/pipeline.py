@@ -22,8 +22,9 @@ from ptxprobe.errors import BadInput, BrokenTool
 from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.lit.commands import NATIVE, Invocation, Programs, recognise
 from ptxprobe.process import run as process
-from ptxprobe.tools.call import Call, call_tool
-from ptxprobe.tools.ptxas import is_refusal
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.legacy import call_tool
+from ptxprobe.tools.ptxas.run import is_refusal
 from ptxprobe.values.outcome import Outcome
 
 _STDIN, _STDOUT, _STDERR, _MERGE = ("<",), (">",), (">", 2), (">&", 2)

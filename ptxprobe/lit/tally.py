@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lit.commands import Invocation, Programs, recognise
-from ptxprobe.probes.listings import asks_for_information
+from ptxprobe.tools.ptxas.listings import asks_for_information
+from ptxprobe.values.checks import Tally, total
 
 CHECK_ONLY = "--check-only"
 _LIT_TRACE = re.compile(
@@ -22,19 +23,6 @@ _NOT = re.compile(r"!|(.*[/\\])?not(\.exe)?")  # LLVM's config puts in the path 
 _BASH_TRACE = re.compile(r"^\++ (.*)$", re.MULTILINE)
 
 
-class Tally(NamedTuple):
-    assembled: int = 0
-    """Modules that ptxas accepted."""
-    rejected: int = 0
-    """Modules that ptxas refused, as the test expected."""
-    cached: int = 0
-    """How many of those two came from the cache."""
-    launched: int = 0
-    """Launches that ran on a GPU and held."""
-    skipped: int = 0
-    """Launches that found no GPU to run on."""
-
-
 class Step(NamedTuple):
     """A command that ran."""
 
@@ -42,10 +30,6 @@ class Step(NamedTuple):
     passed: bool
     """After any `not` before it."""
     cached: bool = False
-
-
-def total(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
 def tally(steps: Iterable[Step], programs: Programs, cwd: str) -> Tally:
@@ -87,7 +71,7 @@ def _count(invocation: Invocation, cached: bool, cwd: str) -> Tally:
 
 
 def _launches(arguments: Sequence[str], cwd: str) -> int:
-    from ptxprobe.gpu.comments import read_plan
+    from ptxprobe.launch.comments import read_plan
 
     data = next((word[len("--data=") :] for word in arguments if word.startswith("--data=")), None)
     for word in reversed(arguments):

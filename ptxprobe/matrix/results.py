@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ptxprobe import documents
-from ptxprobe.lit.tally import Tally
 from ptxprobe.values import report_json
+from ptxprobe.values.checks import Check, Tally
 from ptxprobe.values.report import Report
 from ptxprobe.values.version import Version
 
@@ -30,6 +30,12 @@ class Result(NamedTuple):
     known_bug: str = ""
     """What the test says of a ptxas bug that this toolkit is listed as having."""
     seconds: float = 0.0
+    checks: tuple[Check, ...] = ()
+    """Each check that ran, in order."""
+    error: str = ""
+    """For a failure, ptxas's error in a line."""
+    beyond: str = ""
+    """For a test that is unsupported because a built-in tool falls short: that tool's word."""
 
     @property
     def failed(self) -> bool:

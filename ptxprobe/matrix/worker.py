@@ -23,7 +23,7 @@ from ptxprobe.lit.format import Format
 from ptxprobe.lit.tally import steps_in_log
 from ptxprobe.matrix.discovery import Discovery
 from ptxprobe.matrix.results import FAILURES, Result
-from ptxprobe.probes.binary import check_unchanged
+from ptxprobe.tools.ptxas.binary import check_unchanged
 
 _KNOWN_BUGS = "known-bugs/"
 

@@ -30,6 +30,8 @@ class Job(NamedTuple):
     """Without one, the program runs in a scratch folder that is removed after it."""
     env: Mapping[str, str] | None = None
     output_limit: int = DIAGNOSTICS_LIMIT
+    merges_streams: bool = False
+    """Send stderr to stdout, so that the order of their lines is kept."""
 
 
 def probe_timeout() -> float:
@@ -64,7 +66,7 @@ def run_together(jobs: Sequence[Job]) -> list[Outcome]:
                 job.command,
                 stdin=stdin,
                 stdout=stdout,
-                stderr=stderr,
+                stderr=stdout if job.merges_streams else stderr,
                 cwd=job.cwd or scratch,
                 # Inheriting the environment is much cheaper than copying it.
                 env=None if shared and not job.env else {**(job.env or os.environ), **temporary},

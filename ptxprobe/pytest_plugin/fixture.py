@@ -18,7 +18,7 @@ from ptxprobe.values.version import Version
 from ptxprobe.verify import STDIN, Assembly, Settings, Source, assemble
 
 if TYPE_CHECKING:
-    from ptxprobe.gpu.results import RunResult
+    from ptxprobe.launch.results import RunResult
 
 Module = str | bytes | os.PathLike[str]
 """PTX text, or a path object that leads to it."""
@@ -72,8 +72,8 @@ class Ptxas:
     ) -> RunResult:
         """As `ptxprobe run` does, by `comments` or the module's own. With no GPU it skips."""
         __tracebackhide__ = True
-        from ptxprobe.gpu.comments import parse_plan
-        from ptxprobe.tools.launch import run_module
+        from ptxprobe.launch.comments import parse_plan
+        from ptxprobe.tools.gpu.run import run_module
 
         name, ptx = _name_and_content(module)
         plan = parse_plan(ptx if comments is None else comments, name, os.path.dirname(name))

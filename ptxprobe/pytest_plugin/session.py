@@ -10,8 +10,8 @@ import pytest
 from ptxprobe.errors import PtxprobeError
 from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
-from ptxprobe.probes import selection
 from ptxprobe.pytest_plugin.fixture import Ptxas
+from ptxprobe.tools.ptxas import selection
 
 _TOOLCHAINS = pytest.StashKey[list[Toolchain]]()
 

@@ -10,11 +10,11 @@ from itertools import groupby
 from ptxprobe import atlas, documents
 from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.guards import guard_for
+from ptxprobe.ptx.header import Header
 from ptxprobe.reports import text
 from ptxprobe.reports.sheet import BAD, GOOD, WARNING, Cell, Row, Sheet
 from ptxprobe.reports.style import Style, count, printable
 from ptxprobe.reproducers import rerun_command
-from ptxprobe.values.header import Header
 from ptxprobe.values.report import Report
 from ptxprobe.values.spans import spans
 from ptxprobe.values.target import Target

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ptxprobe import documents
-from ptxprobe.gpu.plan import Plan
-from ptxprobe.gpu.results import RunResult
+from ptxprobe.launch.plan import Plan
+from ptxprobe.launch.results import RunResult
 from ptxprobe.reports.style import Style, count, printable
 from ptxprobe.values.report import Report
 

@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ptxprobe.lit.bundled import NOTHING_ASSEMBLED
-from ptxprobe.lit.tally import total
 from ptxprobe.matrix import gate
 from ptxprobe.matrix.results import Result, Run, is_within
 from ptxprobe.reports.sheet import BAD, GOOD, SKIPPED, WARNING, Cell, Row, Section, Sheet
 from ptxprobe.reports.style import count
 from ptxprobe.toolkits.find import INSTALLED
+from ptxprobe.values.checks import total
 from ptxprobe.values.report import Report
 from ptxprobe.values.spans import spans
 

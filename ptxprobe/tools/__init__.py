@@ -1,4 +1,4 @@
-"""Each tool is one function, `run(Call) -> Outcome`.
+"""The tools that ptxprobe finds, probes and runs. Each folder here is one, and has all about it.
 
-A RUN line reaches it through `command.py` under lit's shell, or directly under our test format.
+`declaration.py` says what a folder declares. The other modules are what tools share.
 """

@@ -1,13 +1,13 @@
-"""What a tool is given, and how one is called by name."""
+"""What a command is given, and how its errors become an outcome."""
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ptxprobe.errors import NO_ANSWER, PtxprobeError
-from ptxprobe.values.outcome import Outcome
+from ptxprobe.errors import NO_ANSWER, BadInput, PtxprobeError, Unsupported
+from ptxprobe.tools.declaration import Command
+from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, UNSUPPORTED, Fault, Outcome
 
 FOREVER = 7 * 24 * 3600.0
 
@@ -21,18 +21,32 @@ class Call(NamedTuple):
     """What is left of the test's time. A tool that runs out returns `timed_out`."""
     env: Mapping[str, str] | None = None
     """The test's environment; None stands for the process's own."""
+    program: str = ""
+    """The path in the tool's report: its program or library. Empty for a built-in tool."""
+    ptxas: str = ""
+    """The path of the ptxas under test."""
+    data: str = ""
+    """The folder of the test, for when `%s` is a filled-in copy that lies elsewhere."""
+    merges_streams: bool = False
+    """`2>&1`: a program must then write both to stdout, which keeps their order."""
 
 
-def call_tool(name: str, call: Call) -> Outcome:
-    """Run `ptxprobe.tools.NAME`. Having no answer is status 2 and a message, as in a command."""
+def perform(command: Command, call: Call) -> Outcome:
+    """Run `command`. An error becomes status 2, a message, and a fault that says what kind."""
     try:
-        outcome: Outcome = importlib.import_module(f"ptxprobe.tools.{name}").run(call)
+        return command.run(call)
+    except Unsupported as error:
+        return no_answer(command.word, UNSUPPORTED, error)
+    except BadInput as error:
+        return no_answer(command.word, MISTAKE, error)
     except PtxprobeError as error:
-        return no_answer(name, str(error))
+        return no_answer(command.word, BREAKDOWN, error)
     except OSError as error:
-        return no_answer(name, f"{error.filename}: {error.strerror}" if error.filename else error)
-    return outcome
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        return no_answer(command.word, MISTAKE, cause)
 
 
-def no_answer(name: str, cause: object) -> Outcome:
-    return Outcome(NO_ANSWER, stderr=f"{name}: error: {cause}\n".encode(errors="replace"))
+def no_answer(word: str, kind: str, cause: object) -> Outcome:
+    message = f"{word.removeprefix('%')}: error: {cause}"
+    stderr = f"{message}\n".encode(errors="replace")
+    return Outcome(NO_ANSWER, stderr=stderr, fault=Fault(kind, message))

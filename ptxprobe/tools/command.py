@@ -18,14 +18,15 @@ def main(arguments: list[str]) -> int:
     from ptxprobe.errors import BadInput
     from ptxprobe.inputs import MODULE_LIMIT, read_stream
     from ptxprobe.process.signals import exit_on_termination
-    from ptxprobe.tools.call import Call, call_tool, no_answer
+    from ptxprobe.tools.call import Call, no_answer
+    from ptxprobe.tools.legacy import call_tool
 
     exit_on_termination()
     try:
         stdin = b"" if sys.stdin.isatty() else read_stream(sys.stdin.buffer, "stdin", MODULE_LIMIT)
         outcome = call_tool(arguments[0], Call(tuple(arguments[1:]), stdin))
     except BadInput as error:
-        outcome = no_answer(arguments[0], error)
+        outcome = no_answer(arguments[0], "mistake", error)
     for stream, data in ((sys.stdout, outcome.stdout), (sys.stderr, outcome.stderr)):
         stream.buffer.write(data)
         stream.buffer.flush()

@@ -6,6 +6,8 @@ import signal
 import sys
 from typing import NamedTuple
 
+from ptxprobe.values.checks import Check
+
 _WINDOWS_MINUS_ONE = 0xFFFFFFFF
 _NTSTATUS_FAILURE = 0x80000000
 # A wrapper script that does not `exec` reports its child's signal as 128 + N.
@@ -13,6 +15,21 @@ _FATAL_SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKI
 _FATAL_STATUSES = {128 + number: name for number, name in _FATAL_SIGNALS.items()}
 if sys.platform == "win32":
     _FATAL_STATUSES[3] = "abort"  # The C runtime's status, which LLVM's `not` reads so too.
+
+
+MISTAKE = "mistake"
+"""The command line is wrong: an unknown option, say, or a file that is not there."""
+UNSUPPORTED = "unsupported"
+"""A built-in tool cannot do what was asked."""
+BREAKDOWN = "breakdown"
+"""The tool crashed, ran out of memory or could not be started."""
+
+
+class Fault(NamedTuple):
+    """Why a failure says nothing about the tool's input. `not` and XFAIL never accept one."""
+
+    kind: str
+    message: str
 
 
 class Outcome(NamedTuple):
@@ -24,6 +41,11 @@ class Outcome(NamedTuple):
     flooded: bool = False
     """It was stopped for printing more than the limit."""
     cached: bool = False
+    checks: tuple[Check, ...] = ()
+    """What the tool assembled, refused, matched or launched."""
+    fault: Fault | None = None
+    error: str = ""
+    """ptxas's error, in a line, for summaries."""
 
     @property
     def ok(self) -> bool:

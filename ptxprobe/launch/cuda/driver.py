@@ -1,0 +1,208 @@
+"""Every call to the CUDA driver. Only a helper process may import this.
+
+Host memory is passed as bytes or by address: cuda-bindings would take a numpy array of one
+element for an address.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import itertools
+import math
+import operator
+import os
+import struct
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+from cuda.bindings import driver as cu
+from cuda.pathfinder import DynamicLibNotFoundError
+
+from ptxprobe.launch.devices import Device, Inventory
+from ptxprobe.launch.elements import Element
+from ptxprobe.launch.plan import TENSOR_MAP_SIZE, Launch, View, ViewKind
+from ptxprobe.launch.results import DriverError
+from ptxprobe.values.target import Target
+from ptxprobe.values.version import Version
+
+_LARGEST_INT = (1 << 31) - 1
+_ARRAY_FORMATS = {"f16": "HALF", "f32": "FLOAT"}
+_MAP_TYPES = {"i8": "UINT8", "i16": "UINT16"}
+_MAP_KINDS = {"i": "INT", "u": "UINT", "f": "FLOAT", "b": "BFLOAT"}
+_ENCODE_TILED = ctypes.CFUNCTYPE(
+    ctypes.c_int,
+    *(ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p),
+    *[ctypes.c_char_p] * 4,
+    *[ctypes.c_int] * 4,
+)
+
+
+def _call(function: Callable[..., Any], *arguments: object) -> Any:
+    status, *results = function(*arguments)
+    if status != cu.CUresult.CUDA_SUCCESS:
+        raise DriverError(function.__name__, status.name)
+    return results[0] if results else None
+
+
+def inventory() -> Inventory:
+    try:
+        number = _call(cu.cuDriverGetVersion)
+        version = Version(f"{number // 1000}.{number % 1000 // 10}")
+        _call(cu.cuInit, 0)
+    except DynamicLibNotFoundError:
+        return Inventory(advice="the CUDA driver's library cannot be loaded; reinstall the driver")
+    except RuntimeError:  # The bindings find none of their functions in it.
+        return Inventory(
+            advice="the CUDA driver's library is only a toolkit's stub, or older than CUDA 12; "
+            "launches need a newer driver"
+        )
+    except DriverError as error:
+        return Inventory(advice=_why_no_device(error.name))
+    devices = tuple(map(_device, range(_call(cu.cuDeviceGetCount))))
+    return Inventory(devices, version, "" if devices else _why_no_device("CUDA_ERROR_NO_DEVICE"))
+
+
+def _why_no_device(error: str) -> str:
+    if error != "CUDA_ERROR_NO_DEVICE":
+        return f"the CUDA driver cannot start ({error}); check it with nvidia-smi"
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    hidden = "" if visible is None else f" with CUDA_VISIBLE_DEVICES={visible!r}"
+    return f"the CUDA driver sees no GPU{hidden}; `nvidia-smi -L` lists the machine's"
+
+
+def _device(ordinal: int) -> Device:
+    device = _call(cu.cuDeviceGet, ordinal)
+    attribute = partial(_call, cu.cuDeviceGetAttribute)
+    kinds = cu.CUdevice_attribute
+    major = attribute(kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
+    minor = attribute(kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)
+    mode = attribute(kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, device)
+    name = _call(cu.cuDeviceGetName, 256, device).partition(b"\0")[0].decode(errors="replace")
+    return Device(ordinal, name, Target(f"sm_{major}{minor}"), is_exclusive=mode != 0)
+
+
+@cache
+def open_device(ordinal: int) -> None:
+    """Make the context that this process keeps for the rest of its life."""
+    _call(cu.cuInit, 0)
+    _call(cu.cuCtxSetCurrent, _call(cu.cuDevicePrimaryCtxRetain, _call(cu.cuDeviceGet, ordinal)))
+
+
+def is_usable() -> bool:
+    """A fault is sticky: every later call reports it again."""
+    return bool(cu.cuCtxSynchronize()[0] == cu.CUresult.CUDA_SUCCESS)
+
+
+class Scope(contextlib.ExitStack):
+    """Makes objects on the device, and frees them when it closes."""
+
+    def _own(self, handle: Any, free: Callable[[Any], Any]) -> Any:
+        self.callback(free, handle)
+        return handle
+
+    def kernels(self, cubin: bytes, names: set[str]) -> dict[str, Any]:
+        module = self._own(_call(cu.cuModuleLoadData, cubin), cu.cuModuleUnload)
+        return {name: _call(cu.cuModuleGetFunction, module, name.encode()) for name in names}
+
+    def upload(self, data: bytes) -> int:
+        """The address of a copy on the device, aligned to 256 bytes."""
+        address = int(self._own(_call(cu.cuMemAlloc, len(data)), cu.cuMemFree))
+        write(address, data)
+        return address
+
+    def image(self, view: View, element: Element, address: int) -> tuple[int, Callable[[], None]]:
+        """A texture or surface on a copy of the memory at `address`, and how to copy it back."""
+        width, height = (*view.dims, 0)[:2]
+        sign = "SIGNED" if element.integers.start else "UNSIGNED"
+        format_name = _ARRAY_FORMATS.get(element.name, f"{sign}_INT{8 * element.size}")
+        shape = cu.CUDA_ARRAY3D_DESCRIPTOR()
+        shape.Width, shape.Height, shape.NumChannels = width, height, 1
+        shape.Format = getattr(cu.CUarray_format, f"CU_AD_FORMAT_{format_name}")
+        shape.Flags = cu.CUDA_ARRAY3D_SURFACE_LDST if view.kind is ViewKind.SURFACE else 0
+        array = self._own(_call(cu.cuArray3DCreate, shape), cu.cuArrayDestroy)
+        # Through the host, since a copy within the device is particular about its pitch.
+        staged = read(address, math.prod(view.dims) * element.size)
+        _copy_rows(staged, "src", array, "dst", height or 1)
+
+        def copy_back() -> None:
+            _copy_rows(staged, "dst", array, "src", height or 1)
+            write(address, staged)
+
+        resource = cu.CUDA_RESOURCE_DESC()
+        resource.resType = cu.CUresourcetype.CU_RESOURCE_TYPE_ARRAY
+        resource.res.array.hArray = array
+        if view.kind is ViewKind.SURFACE:
+            handle = self._own(_call(cu.cuSurfObjectCreate, resource), cu.cuSurfObjectDestroy)
+        else:
+            texture = _call(cu.cuTexObjectCreate, resource, _sampling(element), None)
+            handle = self._own(texture, cu.cuTexObjectDestroy)
+        return int(handle), copy_back
+
+
+def write(address: int, data: bytes | bytearray) -> None:
+    _call(cu.cuMemcpyHtoD, address, data, len(data))
+
+
+def read(address: int, size: int) -> bytearray:
+    data = bytearray(size)
+    _call(cu.cuMemcpyDtoH, data, address, size)
+    return data
+
+
+def tensor_map(view: View, element: Element, address: int) -> bytes:
+    """Through ctypes: the driver asks for a map aligned to 64 bytes, and the bindings' is not."""
+    encode = _ENCODE_TILED(int(_call(cu.cuGetProcAddress, b"cuTensorMapEncodeTiled", 12000, 0)))
+    name = _MAP_TYPES.get(element.name, f"{_MAP_KINDS[element.name[0]]}{8 * element.size}")
+    kind = getattr(cu.CUtensorMapDataType, f"CU_TENSOR_MAP_DATA_TYPE_{name}")
+    rank = len(view.dims)
+    # One stride more than the driver reads, so that a single dimension has some.
+    strides = [element.size * count for count in itertools.accumulate(view.dims, operator.mul)]
+    wide = (struct.pack(f"{rank}Q", *numbers) for numbers in (view.dims, strides))
+    narrow = (struct.pack(f"{rank}I", *numbers) for numbers in (view.box, [1] * rank))
+    room = ctypes.create_string_buffer(2 * TENSOR_MAP_SIZE)
+    aligned = ctypes.addressof(room) + -ctypes.addressof(room) % TENSOR_MAP_SIZE
+    # The zeros: no interleaving, swizzling, L2 promotion or NaN fill.
+    if status := encode(aligned, kind.value, rank, address, *wide, *narrow, 0, 0, 0, 0):
+        raise DriverError("cuTensorMapEncodeTiled", cu.CUresult(status).name)
+    return ctypes.string_at(aligned, TENSOR_MAP_SIZE)
+
+
+def run_kernel(kernel: Any, launch: Launch, arguments: Sequence[bytes]) -> None:
+    """Launch and wait. What the kernel prints reaches this process's stdout at the end."""
+    if launch.shared:  # Static and dynamic shared memory past 48 KB must be asked for.
+        most = cu.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+        _call(cu.cuFuncSetAttribute, kernel, most, min(launch.shared, _LARGEST_INT))
+    config = cu.CUlaunchConfig()
+    config.gridDimX, config.gridDimY, config.gridDimZ = launch.grid
+    config.blockDimX, config.blockDimY, config.blockDimZ = launch.block
+    config.sharedMemBytes = launch.shared
+    if launch.cluster:
+        cluster = cu.CUlaunchAttribute()
+        cluster.id = cu.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
+        size = cluster.value.clusterDim
+        size.x, size.y, size.z = launch.cluster
+        config.attrs, config.numAttrs = [cluster], 1
+    pointers = (ctypes.c_char_p * len(arguments))(*arguments)
+    _call(cu.cuLaunchKernelEx, config, kernel, ctypes.addressof(pointers) if arguments else 0, 0)
+    _call(cu.cuCtxSynchronize)
+
+
+def _sampling(element: Element) -> Any:
+    sampling = cu.CUDA_TEXTURE_DESC()
+    sampling.addressMode = [cu.CUaddress_mode.CU_TR_ADDRESS_MODE_CLAMP] * 3
+    sampling.filterMode = cu.CUfilter_mode.CU_TR_FILTER_MODE_POINT
+    sampling.flags = 0 if element.is_float else cu.CU_TRSF_READ_AS_INTEGER
+    return sampling
+
+
+def _copy_rows(host: bytearray, host_side: str, array: Any, array_side: str, rows: int) -> None:
+    copy = cu.CUDA_MEMCPY2D()
+    copy.WidthInBytes, copy.Height = len(host) // rows, rows
+    setattr(copy, f"{host_side}MemoryType", cu.CUmemorytype.CU_MEMORYTYPE_HOST)
+    setattr(copy, f"{host_side}Host", ctypes.addressof(ctypes.c_char.from_buffer(host)))
+    setattr(copy, f"{host_side}Pitch", copy.WidthInBytes)
+    setattr(copy, f"{array_side}MemoryType", cu.CUmemorytype.CU_MEMORYTYPE_ARRAY)
+    setattr(copy, f"{array_side}Array", array)
+    _call(cu.cuMemcpy2D, copy)

@@ -1,1 +1,0 @@
-"""One module a tool: ask it by running it, and return a frozen report."""

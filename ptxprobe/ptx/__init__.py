@@ -1,0 +1,1 @@
+"""PTX as data. Nothing here starts a program or touches a file."""

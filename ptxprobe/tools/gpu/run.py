@@ -1,0 +1,179 @@
+"""`%gpu-run`: PTX on stdin goes through ptxas to the GPU, and is held against FILE's comments.
+
+%gpu-run [--data=DIR] [--timeout=SECONDS] [--check-only] [PTXAS_FLAG...] FILE
+"""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from ptxprobe.errors import BadInput, BrokenTool
+from ptxprobe.launch.comments import has_launches, read_plan
+from ptxprobe.launch.devices import placement
+from ptxprobe.launch.plan import Plan
+from ptxprobe.launch.results import Execution, RunResult, Triage, Verdict
+from ptxprobe.launch.signatures import check_plan
+from ptxprobe.process.scratch import scratch_folder
+from ptxprobe.ptx.header import Header, parse_header
+from ptxprobe.reproducers import MODULE, keep_reproducer
+from ptxprobe.tools.call import Call
+from ptxprobe.tools.ptxas.auto import BOM_CAUSE
+from ptxprobe.tools.ptxas.binary import in_use
+from ptxprobe.tools.ptxas.run import run_ptxas
+from ptxprobe.values.outcome import Outcome
+from ptxprobe.values.report import Report
+
+LAUNCH_SECONDS = 10.0
+ASSEMBLY_SECONDS = 600.0
+
+_OWN_OPTIONS = ("--data", "--timeout", "--check-only")
+_CHOSEN_HERE = ("-arch", "--gpu-name", "-o", "--output-file")
+_OPT_LEVEL = re.compile(r"(?:-O|--?opt-level)=?([0-9]?)")
+_UNOPTIMISED = ("-O0", "-g", "--device-debug")
+
+
+def run(call: Call) -> Outcome:
+    options, flags, file = _parse(call)
+    data = options.get("--data") or call.data or None
+    plan = read_plan(os.path.join(call.cwd, file), data and os.path.join(call.cwd, data))
+    if "--check-only" in options:
+        check_module(call.stdin, plan, flags)
+        return Outcome(0)
+    result = run_module(
+        in_use(call.ptxas),
+        call.stdin,
+        plan,
+        flags=flags,
+        timeout=min(_seconds(options.get("--timeout")), call.timeout),
+        assembly_timeout=call.timeout,
+    )
+    verdict = result.execution.verdict
+    status = result.assembly.status if verdict is Verdict.CRASH else int(not result.ok)
+    stderr = result.diagnostics.encode(errors="backslashreplace")
+    return Outcome(status, result.execution.stdout, stderr, timed_out=verdict is Verdict.TIMEOUT)
+
+
+def check_module(ptx: bytes, plan: Plan, flags: Sequence[str] = ()) -> Header:
+    """Raises BadInput for all that can be told without ptxas or a GPU."""
+    if taken := [flag for flag in flags if flag.partition("=")[0] in _CHOSEN_HERE]:
+        raise BadInput(f"drop {taken[0]}; the module is assembled for the device at hand")
+    try:
+        header = parse_header(ptx)
+    except BadInput as error:
+        raise BadInput(f"cannot launch {plan.name}: {error}") from None
+    if ptx.startswith(codecs.BOM_UTF8):
+        raise BadInput(f"cannot launch {plan.name}: {BOM_CAUSE}")
+    if header.address_size == 32:
+        raise BadInput(f"cannot launch {plan.name}: a launch needs .address_size 64")
+    check_plan(plan, ptx)
+    return header
+
+
+def run_module(
+    ptxas: Report,
+    ptx: bytes,
+    plan: Plan,
+    *,
+    flags: Sequence[str] = (),
+    timeout: float = LAUNCH_SECONDS,
+    assembly_timeout: float = ASSEMBLY_SECONDS,
+) -> RunResult:
+    """Assemble `ptx` for a device that can run it, make the plan's launches and check them.
+
+    `timeout` is for each launch. Raises BadInput for a mistake in the plan, NotFound when no
+    device will do, and BrokenTool when the driver fails outside a launch.
+    """
+    from ptxprobe.launch.cuda import resident
+
+    header = check_module(ptx, plan, flags)
+    pool = resident.pool()
+    device, arch = placement(pool.inventory, ptxas, header.target)
+
+    def attempt(options: Sequence[str]) -> RunResult:
+        assembly, cubin = _assemble(ptxas, ptx, (f"-arch={arch}", *options), assembly_timeout)
+        if assembly.ok:
+            return RunResult(device, arch, assembly, pool.execute(device, cubin, plan, timeout))
+        verdict = Verdict.CRASH if assembly.crashed else Verdict.INVALID
+        message = f"{plan.name}: ptxas {ptxas.version} {assembly.ending} for {arch}"
+        execution = Execution(Verdict.TIMEOUT if assembly.timed_out else verdict, message)
+        return RunResult(device, arch, assembly, execution)
+
+    result = attempt(flags)
+    others, level = _without_opt_level(flags)
+    if result.execution.verdict is not Verdict.MISMATCH or {level, *others} & {*_UNOPTIMISED}:
+        return result
+    try:
+        again = attempt((*others, "-O0")).execution.verdict
+    except BrokenTool as error:  # The mismatch stands, whatever becomes of the second try.
+        return result._replace(triage=Triage(False, f"It could not be tried at -O0: {error}"))
+    if again is not Verdict.OK:
+        return result._replace(triage=Triage(False, f"It fails at -O0 too ({again})."))
+    return result._replace(triage=_blame_optimiser(ptxas, ptx, plan, flags, result))
+
+
+def _assemble(
+    ptxas: Report, ptx: bytes, options: Sequence[str], timeout: float
+) -> tuple[Outcome, bytes]:
+    with scratch_folder() as scratch:
+        output = Path(scratch, "module.cubin")
+        outcome = run_ptxas(ptxas, Call((*options, "-o", output.name, "-"), ptx, scratch, timeout))
+        cubin = output.read_bytes() if outcome.ok and output.exists() else b""
+    # The driver would take anything else for PTX, and its JIT would stand in for this ptxas.
+    if outcome.ok and not cubin.startswith(b"\x7fELF"):
+        raise BrokenTool(f"{ptxas.path} made no cubin with `{shlex.join(options)}`")
+    return outcome, cubin
+
+
+def _without_opt_level(flags: Sequence[str]) -> tuple[list[str], str]:
+    others, level, words = [], "", iter(flags)
+    for word in words:
+        if match := _OPT_LEVEL.fullmatch(word):
+            level = f"-O{match[1] or next(words, '')}"
+        else:
+            others.append(word)
+    return others, level
+
+
+def _blame_optimiser(
+    ptxas: Report, ptx: bytes, plan: Plan, flags: Sequence[str], result: RunResult
+) -> Triage:
+    finding = f"It passes at -O0, so the optimiser of ptxas {ptxas.version} is the likely cause."
+    if not has_launches(ptx):
+        comments = "".join(f"// {comment}\n" for comment in plan.comments)
+        ptx = ptx.rstrip(b"\0") + f"\n{comments}".encode("ascii", "backslashreplace")
+    replay = ["ptxprobe", "run", MODULE, "--ptxas", ptxas.path, "--data", plan.data_dir]
+    replay += [f"--flags={shlex.join(flags)}"] if flags else []
+    note = f"On {result.device}:\n{result.execution.message}\n{finding}\nLaunch it again with:\n"
+    command = (ptxas.path, f"-arch={result.arch}", *flags, "-o", "module.cubin", MODULE)
+    folder = keep_reproducer(ptx, command, note + shlex.join(replay))
+    return Triage(True, f"{finding}\nReproducer: {folder}" if folder else finding, folder)
+
+
+def _parse(call: Call) -> tuple[dict[str, str], list[str], str]:
+    """Our options, those of ptxas, and the file, which a flag's value may stand beside."""
+    options, flags = {}, []
+    for word in call.arguments:
+        name, _, value = word.partition("=")
+        if name in _OWN_OPTIONS:
+            options[name] = value
+        else:
+            flags.append(word)
+    plain = [word for word in flags if not word.startswith("-")]
+    files = [word for word in plain if os.path.isfile(os.path.join(call.cwd, word))] or plain[-1:]
+    if len(files) != 1:
+        raise BadInput("give the one file that has the launch comments, as in `%gpu-run %s`")
+    flags.remove(files[0])
+    return options, flags, files[0]
+
+
+def _seconds(text: str | None) -> float:
+    if text is None:
+        return LAUNCH_SECONDS
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or float(text) == 0:
+        raise BadInput(f"write --timeout=SECONDS with a positive number, not {text!r}")
+    return float(text)

@@ -1,0 +1,127 @@
+"""llvmlite's NVPTX back end, driven as llc drives it. Imported only in a helper process."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from llvmlite import binding
+
+from ptxprobe.errors import BadInput
+from ptxprobe.process import fork
+from ptxprobe.tools import ir_text
+from ptxprobe.tools.requests import Codegen
+from ptxprobe.values.outcome import Outcome
+
+binding.initialize_all_targets()
+binding.initialize_all_asmprinters()
+
+_ARCHES = ("nvptx", "nvptx64")
+# Common options that `=0` undoes completely, which is much cheaper than a copy of the process.
+_SWITCHES = frozenset({"-verify-machineinstrs", "-nvptx-short-ptr"})
+
+
+def describe() -> Outcome:
+    """What `llc --version` and then `llc -mcpu=help` print. LLVM lists only once in a process."""
+    version = ".".join(map(str, binding.llvm_version_info))
+    try:
+        _machine("nvptx64", Codegen(cpu="help")).close()
+    except RuntimeError as error:
+        return Outcome(1, stderr=str(error).encode())
+    return Outcome(0, f"LLVM version {version} (llvmlite)\n".encode())
+
+
+def list_options() -> None:
+    """Ends the process, after which only stderr reaches the owner."""
+    os.dup2(2, 1)
+    binding.set_option("llc", "-help-hidden")
+
+
+def generate(job: Codegen, cwd: str) -> Outcome:
+    """An option lasts as long as the process, and most can tell that they were ever given."""
+
+    def with_options() -> Outcome:
+        for option in job.options:
+            binding.set_option("llc", option)
+        return _generate(job)
+
+    def apart() -> Outcome:
+        os.chdir(cwd)  # Some options name files.
+        return with_options()
+
+    if not _SWITCHES.issuperset(job.options):
+        return fork.in_a_copy(apart)
+    try:
+        return with_options()
+    finally:
+        for option in job.options:
+            binding.set_option("llc", f"{option}=0")
+
+
+def _generate(job: Codegen) -> Outcome:
+    # A context of its own, since a context keeps every type name and constant that it has seen.
+    with binding.create_context() as context:
+        try:
+            module, machine = _load(job, context)
+        except RuntimeError as error:
+            complaint = str(error).partition("\n")[2].replace("<string>", job.name, 1)
+            return _rejected(complaint or str(error))
+        with module, machine:
+            try:
+                if job.verify:
+                    module.verify()
+            except RuntimeError as error:
+                return _rejected(f"'{job.name}': input module cannot be verified", str(error))
+            try:
+                return Outcome(0, machine.emit_assembly(module).encode())
+            except UnicodeDecodeError as error:  # Inline assembly may hold any bytes.
+                return Outcome(0, error.object)
+            except RuntimeError as error:
+                return _rejected(str(error))
+
+
+def _load(job: Codegen, context: Any) -> tuple[Any, Any]:
+    if job.source.startswith(ir_text.BITCODE_MAGICS):
+        if job.attributes:
+            raise BadInput(f"-{job.attributes[0][0]} on bitcode needs a real llc; see --llc")
+        module = binding.parse_bitcode(job.source, context)
+        module.triple = triple = _triple(module.triple, job)
+        machine = _machine(triple, job)
+        module.data_layout = str(machine.target_data)
+    else:
+        text = ir_text.as_ascii(job.source)
+        triple = _triple(ir_text.definitions(text)[0].get("triple", ""), job)
+        machine = _machine(triple, job)
+        complete = ir_text.with_attributes(text, job.attributes)
+        complete = ir_text.retargeted(complete, job.name, triple, str(machine.target_data))
+        try:
+            module = binding.parse_assembly(complete, context)
+        except RuntimeError:
+            with binding.create_context() as other:
+                binding.parse_assembly(text, other).close()  # To quote the user's own text.
+            raise
+    module.name = job.name.encode(errors="replace").decode()
+    return module, machine
+
+
+def _triple(own: str, job: Codegen) -> str:
+    triple = ir_text.chosen_triple(own, job.triple, job.arch)
+    if triple.partition("-")[0] not in _ARCHES:
+        raise BadInput(
+            f"the built-in llc serves only NVPTX, and the triple is {triple or 'not given'}; "
+            "pass -mtriple=nvptx64, or choose a real llc with --llc"
+        )
+    return triple
+
+
+def _machine(triple: str, job: Codegen) -> Any:
+    machine = binding.Target.from_triple(triple).create_target_machine(
+        cpu=job.cpu, features=job.features, opt=job.level, codemodel="default"
+    )
+    machine.set_asm_verbosity(job.verbose)
+    return machine
+
+
+def _rejected(message: str, details: str = "") -> Outcome:
+    text = f"{details}llc: error: {message.rstrip()}\n"
+    return Outcome(1, stderr=text.encode(errors="replace"))

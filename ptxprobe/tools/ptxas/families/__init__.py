@@ -1,0 +1,1 @@
+"""Which SMs take each instruction family, and from which ISA on."""

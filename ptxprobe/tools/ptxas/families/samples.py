@@ -1,0 +1,51 @@
+"""Put many families' samples into one module, and read which of them ptxas blames."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ptxprobe.ptx.header import Header
+from ptxprobe.tools.ptxas.families.catalogue import catalogue
+
+_REGISTERS = ".reg .b32 r<8>; .reg .f32 f<8>; .reg .b16 h<2>; .reg .b64 d<8>;"
+
+# Only lines of the input count: `ptxas <macro util>, line 9` is about ptxas's own text.
+_ERROR = re.compile(r"stdin, line ([0-9]{1,9}); (?:error|fatal) *: (.*)")
+
+
+class Module(NamedTuple):
+    text: bytes
+    owners: Mapping[int, str]
+    """Line number -> the family whose sample stands there."""
+
+
+def module(header: Header, names: Sequence[str]) -> Module:
+    """A module with each sample on lines of its own. One name gives that family's own question."""
+    families = [(name, catalogue()[name]) for name in names]
+    bodies = [(name, _one_line(family.body)) for name, family in families if family.body]
+    tops = [(name, _one_line(family.top)) for name, family in families if family.top]
+    # Directives can exclude each other, so each gets a kernel.
+    kernels = [
+        (name, f".visible .entry k{number}() {_one_line(family.attributes)} {{ ret; }}")
+        for number, (name, family) in enumerate(families)
+        if family.attributes
+    ]
+    lines = [*(("", line) for line in str(header).splitlines()), *tops, *kernels]
+    if bodies or not kernels:
+        lines += [("", f".visible .entry k() {{ {_REGISTERS}"), *bodies, ("", "ret; }")]
+    return Module(
+        "".join(f"{line}\n" for _, line in lines).encode(),
+        {number: name for number, (name, _) in enumerate(lines, 1) if name},
+    )
+
+
+def blamed(diagnostics: str, owners: Mapping[int, str]) -> dict[str, str]:
+    """The families that an error names by line, each with the last thing said against it."""
+    errors = ((int(line), message.strip()) for line, message in _ERROR.findall(diagnostics))
+    return {owners[line]: message for line, message in errors if line in owners}
+
+
+def _one_line(sample: str) -> str:
+    return " ".join(sample.splitlines())
