@@ -85,7 +85,7 @@ def _rerun(run: Run, result: Result, ptxas: Report) -> str:
 
 def _counts(run: Run) -> tuple[tuple[str, ...], ...]:
     heading = ("toolkit", "passed", "failed", "xfail", "unsupported")
-    work = ("assembled", "rejected", "cached", "launched", "not launched")
+    work = ("assembled", "rejected", "cached", "matched", "launched", "interpreted", "not launched")
     table: list[tuple[str, ...]] = [(*heading, *work)]
     for toolkit in run.toolkits:
         results = [result for result in run.results if result.toolkit == toolkit.report.version]
