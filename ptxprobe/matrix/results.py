@@ -10,6 +10,7 @@ from ptxprobe import documents
 from ptxprobe.values import report_json
 from ptxprobe.values.checks import Check, Tally
 from ptxprobe.values.report import Report
+from ptxprobe.values.sent import Sent
 from ptxprobe.values.version import Version
 
 KIND = "test"
@@ -36,6 +37,18 @@ class Result(NamedTuple):
     """For a failure, ptxas's error in a line."""
     beyond: str = ""
     """For a test that is unsupported because a built-in tool falls short: that tool's word."""
+    crashed: bool = False
+    """It failed because a tool crashed, which is another kind of failure than a refusal."""
+    crash_reproducer: str = ""
+    """After a crash of ptxas, the path of the saved module."""
+    lines: int = 0
+    """How many RUN lines ran."""
+    fast_lines: int = 0
+    """How many of those took the fast path."""
+    modules: tuple[Sent, ...] = ()
+    """Each module that ptxas accepted, if coverage was asked for."""
+    has_only_counts: bool = False
+    """It was saved in schema 1, which has no checks and does not count FileCheck's calls."""
 
     @property
     def failed(self) -> bool:

@@ -1,0 +1,1 @@
+"""Compare two sets of results, for `test` and `verify` alike, and list what changed. Pure."""
