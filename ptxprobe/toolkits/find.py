@@ -14,6 +14,7 @@ from ptxprobe.values.version import Version, is_version
 _EXE = ".exe" if sys.platform == "win32" else ""
 PTXAS = f"ptxas{_EXE}"
 INSTALLED = "ptxprobe install"
+_TRITON = "Triton"
 PLACES = (
     "PTXPROBE_PTXAS, LLVM_PTXAS_EXECUTABLE, CUDA_HOME, CUDA_PATH, PATH, NVIDIA's wheels, conda, "
     "the system's CUDA folders, Triton, PyTorch and ptxprobe's own toolkits"
@@ -33,11 +34,18 @@ def choices(llvm_setting: str | None = None) -> Iterator[Candidate]:
 
 
 def discovered() -> Iterator[Candidate]:
-    """The files that exist. Lazy, so that taking the first looks no further."""
+    """Each ptxas in the usual places. Lazy, so that taking the first looks no further."""
+    # Triton has a second, newer ptxas, which it uses from sm_90 on.
+    return cuda_programs("ptxas", in_triton=("ptxas-blackwell",))
+
+
+def cuda_programs(name: str, in_triton: tuple[str, ...] = ()) -> Iterator[Candidate]:
+    """Each copy of a CUDA program in the usual places. `in_triton` are its other names there."""
     for folder, origin in _folders():
-        path = os.path.join(folder, PTXAS)
-        if os.path.isfile(path):
-            yield os.path.abspath(path), origin
+        for each in (name, *in_triton) if origin == _TRITON else (name,):
+            path = os.path.join(folder, each + _EXE)
+            if os.path.isfile(path):
+                yield os.path.abspath(path), origin
 
 
 def program(choice: str) -> str | None:
@@ -75,8 +83,8 @@ def _folders() -> Iterator[Candidate]:
     for root in _system_roots():
         yield os.path.join(root, "bin"), "system"
     for entry in packages:
-        yield os.path.join(entry, "triton", "backends", "nvidia", "bin"), "Triton"
-        yield os.path.join(entry, "triton", "third_party", "cuda", "bin"), "Triton"
+        yield os.path.join(entry, "triton", "backends", "nvidia", "bin"), _TRITON
+        yield os.path.join(entry, "triton", "third_party", "cuda", "bin"), _TRITON
         yield os.path.join(entry, "torch", "bin"), "PyTorch"
     for path in installed().values():
         yield os.path.dirname(path), INSTALLED

@@ -34,6 +34,7 @@ def test_the_search_order_is_the_documented_one(tmp_path, monkeypatch):
         ("conda", "conda/bin/ptxas"),
         ("system", "system/bin/ptxas"),
         ("Triton", "site/triton/backends/nvidia/bin/ptxas"),
+        ("Triton", "site/triton/backends/nvidia/bin/ptxas-blackwell"),
         ("PyTorch", "site/torch/bin/ptxas"),
         ("ptxprobe install", "own/toolkits/12.10.1/bin/ptxas"),
         ("ptxprobe install", "own/toolkits/12.9.1/bin/ptxas"),
