@@ -24,8 +24,9 @@ from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.ptxas.auto import BOM_CAUSE
 from ptxprobe.tools.ptxas.binary import in_use
-from ptxprobe.tools.ptxas.run import run_ptxas
-from ptxprobe.values.outcome import Outcome
+from ptxprobe.tools.ptxas.run import is_refusal, run_ptxas
+from ptxprobe.values.checks import ASSEMBLED, LAUNCHED, REJECTED, SKIPPED, Check
+from ptxprobe.values.outcome import BREAKDOWN, Fault, Outcome
 from ptxprobe.values.report import Report
 
 LAUNCH_SECONDS = 10.0
@@ -43,7 +44,8 @@ def run(call: Call) -> Outcome:
     plan = read_plan(os.path.join(call.cwd, file), data and os.path.join(call.cwd, data))
     if "--check-only" in options:
         check_module(call.stdin, plan, flags)
-        return Outcome(0)
+        note = "only its comments were checked"
+        return Outcome(0, checks=tuple(Check(SKIPPED, e.kernel, note=note) for e in plan.launches))
     result = run_module(
         in_use(call.ptxas),
         call.stdin,
@@ -55,7 +57,19 @@ def run(call: Call) -> Outcome:
     verdict = result.execution.verdict
     status = result.assembly.status if verdict is Verdict.CRASH else int(not result.ok)
     stderr = result.diagnostics.encode(errors="backslashreplace")
-    return Outcome(status, result.execution.stdout, stderr, timed_out=verdict is Verdict.TIMEOUT)
+    held = plan.launches[: result.execution.launched]
+    assembled = [Check(ASSEMBLED if result.assembly.ok else REJECTED)]
+    has_answered = result.assembly.ok or is_refusal(result.assembly)
+    is_broken = not (has_answered or result.assembly.timed_out)
+    return Outcome(
+        status,
+        result.execution.stdout,
+        stderr,
+        timed_out=verdict is Verdict.TIMEOUT,
+        checks=(*assembled * has_answered, *(Check(LAUNCHED, each.kernel) for each in held)),
+        fault=Fault(BREAKDOWN, result.execution.message) if is_broken else None,
+        error=result.assembly.error,
+    )
 
 
 def check_module(ptx: bytes, plan: Plan, flags: Sequence[str] = ()) -> Header:
