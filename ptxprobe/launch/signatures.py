@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import math
-import re
-
 from ptxprobe.errors import BadInput
 from ptxprobe.launch.directives import mistake
-from ptxprobe.launch.plan import ADDRESS_SIZE, Launch, Plan, Reference
+from ptxprobe.launch.plan import Launch, Plan, Reference
+from ptxprobe.ptx.parser import parse
+from ptxprobe.ptx.syntax import Function
 
-_NOT_CODE = re.compile(rb'//[^\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"', re.DOTALL)
-_ENTRY = re.compile(rb"\.entry\s+([\w$%]+)\s*(?:\(([^()]*)\))?")
-_TYPE = re.compile(rb"\.(?:[busf]|bf)(8|16|32|64|128)(?:x([24]))?\b")
-_FACTOR = re.compile(rb"\.v([248])\b|\[\s*(0[xX][0-9a-fA-F]{1,9}|[0-9]{1,9})U?\s*\]")
 _NAMES_SHOWN = 8
 
 
 def signatures(ptx: bytes) -> dict[str, tuple[int, ...]]:
     """Kernel -> the size of each parameter."""
     return {
-        name.decode(): tuple(_size(word) for word in parameters.split(b",") if word.strip())
-        for name, parameters in _ENTRY.findall(_NOT_CODE.sub(b" ", ptx))
+        item.name: tuple(each.size_of(each.variables[0]) for each in item.parameters)
+        for item in parse(ptx, bodies=False)
+        if isinstance(item, Function) and item.is_kernel
     }
 
 
@@ -30,19 +26,13 @@ def check_plan(plan: Plan, ptx: bytes) -> None:
         raise BadInput(
             f"{plan.name} has no launch; add a comment such as `LAUNCH: kernel<<<1, 32>>>()`"
         )
-    kernels = signatures(ptx)
+    try:
+        kernels = signatures(ptx)
+    except BadInput as error:
+        raise BadInput(f"cannot launch {plan.name}: in the PTX, {error}") from None
     for launch in plan.launches:
         if cause := _misfit(launch, kernels):
             raise mistake(plan.name, launch.line, cause)
-
-
-def _size(parameter: bytes) -> int:
-    scalar = _TYPE.search(parameter)
-    if not scalar:  # .texref, .samplerref or .surfref
-        return ADDRESS_SIZE
-    factors = (lanes or length for lanes, length in _FACTOR.findall(parameter))
-    count = math.prod(int(factor, 16 if b"x" in factor.lower() else 10) for factor in factors)
-    return int(scalar[1]) // 8 * int(scalar[2] or 1) * count
 
 
 def _misfit(launch: Launch, kernels: dict[str, tuple[int, ...]]) -> str | None:
