@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import os
 from collections.abc import Collection, Iterator, Sequence
 from typing import IO
@@ -16,6 +17,7 @@ FOLDER_DEPTH_LIMIT = 100
 
 
 def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
+    """Read a whole file. Raises BadInput if that fails, or if it has more than `limit` bytes."""
     try:
         with open(path, "rb") as file:
             if os.fstat(file.fileno()).st_size > limit:
@@ -26,7 +28,8 @@ def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
 
 
 def read_stream(stream: IO[bytes], name: str, limit: int) -> bytes:
-    """In pieces, since asking for `limit` bytes at once would reserve them all."""
+    """Read a stream to its end. Raises BadInput if it has more than `limit` bytes."""
+    # In pieces, since asking for `limit` bytes at once would reserve them all.
     pieces, size = [], 0
     while piece := stream.read(1 << 16):
         pieces.append(piece)
@@ -37,31 +40,44 @@ def read_stream(stream: IO[bytes], name: str, limit: int) -> bytes:
 
 
 def is_utf16(content: bytes) -> bool:
-    """As PowerShell's `>` saves text, and none of the tools can read it."""
+    """Whether `content` is UTF-16, which PowerShell's `>` writes and none of the tools reads."""
     return content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def is_special(path: str) -> bool:
-    """A pipe or a device, which a search passes over: reading it might never end."""
+    """Whether `path` is a pipe or a device. A search skips those: reading might never end."""
     return not os.path.isfile(path) and not os.path.isdir(path) and os.path.exists(path)
 
 
 def files_in(paths: Sequence[str], suffixes: Collection[str]) -> list[str]:
-    """The files named, and those with one of `suffixes` below the folders named; each once."""
-    visited: set[str] = set()
-    found: list[str] = []
+    """The files named, and those with one of `suffixes` below the folders named; each once.
+
+    Raises BadInput for a path that yields no file.
+    """
+    real_folder = functools.cache(os.path.realpath)
+    found: dict[tuple[str, str], str] = {}
     for path in (match for pattern in paths for match in _expanded(pattern)):
-        if os.path.isdir(path):
-            found += _walk(path, tuple(suffixes), visited, FOLDER_DEPTH_LIMIT)
-        elif os.path.lexists(path):
-            found.append(path)
-        else:
-            raise BadInput(f"{path} does not exist")
-    return list(dict.fromkeys(map(os.path.normpath, found)))
+        for file in _files_at(path, tuple(suffixes)):
+            folder, name = os.path.split(file)
+            found.setdefault((real_folder(folder), name), file)
+    return list(found.values())
+
+
+def _files_at(path: str, suffixes: tuple[str, ...]) -> list[str]:
+    from pathlib import PurePath  # Slow to import, and `configure` needs none of this.
+
+    if not os.path.lexists(path):
+        raise BadInput(f"{path} does not exist")
+    is_folder = os.path.isdir(path)
+    files = list(_walk(path, suffixes, set(), FOLDER_DEPTH_LIMIT)) if is_folder else [path]
+    if not files:
+        raise BadInput(f"no {' or '.join(sorted(suffixes))} files in {path}")
+    # Unlike normpath, this keeps `..`, which leads elsewhere after a symbolic link.
+    return [str(PurePath(file)) for file in files]
 
 
 def _expanded(pattern: str) -> list[str]:
-    """The shells of Windows leave `*` and `?` to the program, and no name there holds one."""
+    """Expand `*` and `?` on Windows, whose shells leave that to the program."""
     if os.name != "nt" or os.path.lexists(pattern):
         return [pattern]
     import glob

@@ -1,4 +1,4 @@
-"""Join the results of shards into one report and one verdict.
+"""Join the results of shards into one report, and gate the whole.
 
 A missing or duplicated shard is an error.
 
@@ -10,12 +10,10 @@ examples:
 from __future__ import annotations
 
 import argparse
-import os
 
-from ptxprobe.cli import conclude
-from ptxprobe.errors import BadInput
+from ptxprobe.cli import gating
 from ptxprobe.inputs import files_in
-from ptxprobe.matrix import results
+from ptxprobe.matrix import results_json
 from ptxprobe.matrix.merge import merge
 
 
@@ -23,13 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help="saved by `test --output`, or a folder of those"
     )
-    conclude.add_arguments(parser)
+    gating.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     # One path at a time, so that a file named twice counts as a duplicate.
     files = [file for path in arguments.paths for file in files_in([path], [".json"])]
-    if not files:
-        raise BadInput(f"no .json files in {', '.join(map(os.fspath, arguments.paths))}")
-    whole = merge([(file, results.load(file)) for file in files])
-    return conclude.conclude(arguments, whole, is_every_toolkit=True)
+    whole = merge([(file, results_json.load(file)) for file in files])
+    return gating.gate_and_publish(arguments, whole, is_every_toolkit=True)

@@ -6,19 +6,18 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ptxprobe.errors import BadInput
-from ptxprobe.matrix.results import Result, Run, Toolkit
+from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.values.version import Version
 
 
 def merge(parts: list[tuple[str, Run]]) -> Run:
-    """`parts` are file names and their runs. Every toolkit needs each of its shards once."""
+    """Join `parts`, which are file names and their runs. A toolkit needs each shard once."""
     first_name, first = parts[0]
-    selection = first.selection._replace(shard=None)
     toolkits: dict[Version, Toolkit] = {}
     shards: dict[Version, dict[tuple[int, int], str]] = defaultdict(dict)
     results: dict[tuple[str, tuple[int, ...]], Result] = {}
     for name, run in parts:
-        if run.selection._replace(shard=None) != selection:
+        if _extent(run.selection) != _extent(first.selection):
             raise BadInput(f"{first_name} and {name} come from different suites or filters")
         shard = run.selection.shard or (1, 1)
         for toolkit in run.toolkits:
@@ -40,13 +39,21 @@ def merge(parts: list[tuple[str, Run]]) -> Run:
                 )
     for version, present in shards.items():
         _check_complete(version, present)
+    # Only a part with a failure has saved what a rerun needs.
+    rerun = max((run for _, run in parts), key=lambda run: (run.paths, run.options))
     return Run(
         tuple(toolkits[version] for version in sorted(toolkits)),
         tuple(results[key] for key in sorted(results)),
-        selection,
-        max(run.paths for _, run in parts),  # Only a part with a failure has saved these.
-        max(run.options for _, run in parts),
+        rerun.selection._replace(shard=None),
+        rerun.paths,
+        rerun.options,
+        all(run.has_coverage for _, run in parts),
     )
+
+
+def _extent(selection: Selection) -> tuple[object, ...]:
+    """What the parts of one run must agree on."""
+    return frozenset(selection.scopes), selection.filter, selection.filter_out
 
 
 def _check_complete(version: Version, present: Mapping[tuple[int, int], str]) -> None:

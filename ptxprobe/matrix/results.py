@@ -1,23 +1,24 @@
-"""The results of a run, as values and as the JSON that `--output` saves."""
+"""The results of a run of tests, as values."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ptxprobe import documents
-from ptxprobe.values import report_json
-from ptxprobe.values.checks import Check, Tally
+from ptxprobe.toolkits.find import INSTALLED
+from ptxprobe.values.checks import SKIPPED, Check, Tally
 from ptxprobe.values.report import Report
 from ptxprobe.values.sent import Sent
 from ptxprobe.values.version import Version
 
-KIND = "test"
 FAILURES = frozenset({"FAIL", "XPASS", "TIMEOUT", "UNRESOLVED"})
 
 
 class Result(NamedTuple):
+    """How one test went on one toolkit."""
+
     test: str
     """The path within its suite, suite first."""
     toolkit: Version
@@ -54,8 +55,22 @@ class Result(NamedTuple):
     def failed(self) -> bool:
         return self.status in FAILURES
 
+    @property
+    def passed(self) -> bool:
+        return self.status in ("PASS", "FLAKYPASS")
+
+    def counted_checks(self) -> Counter[Check]:
+        """How many times each check ran, told apart only by what identifies it across runs."""
+        return Counter(
+            Check(check.kind, check.subject, " ".join(check.command.split()))
+            for check in self.checks
+            if check.kind != SKIPPED
+        )
+
 
 class Toolkit(NamedTuple):
+    """A ptxas of a run, with the features that its tests saw."""
+
     report: Report
     other_features: frozenset[str] = frozenset()
     """Those of the GPU, the compilers and the suite's own config."""
@@ -63,8 +78,13 @@ class Toolkit(NamedTuple):
     """For a companion, what to install or name to run the tests that need it."""
 
     @property
-    def features(self) -> frozenset[str]:
-        return self.report.features | self.other_features
+    def choice(self) -> str:
+        """What to give `--ptxas` to get this ptxas again."""
+        report = self.report
+        return report.version if report.origin == INSTALLED or not report.path else report.path
+
+    def has(self, feature: str) -> bool:
+        return feature in self.report.features or feature in self.other_features
 
 
 class Selection(NamedTuple):
@@ -78,6 +98,7 @@ class Selection(NamedTuple):
     """This shard's number, from 1, and how many there are."""
 
     def passes_filters(self, test: str, *aliases: str) -> bool:
+        """Whether `--filter` and `--filter-out` keep the test, under any of its names."""
         names = (test, test.replace("/", " :: ", 1), *aliases)  # Ours, and lit's spelling.
 
         def matches(pattern: str) -> bool:
@@ -90,10 +111,13 @@ class Selection(NamedTuple):
 
 
 def is_within(test: str, scope: str) -> bool:
+    """Whether `test` is the file called `scope`, one of its variants, or in that folder."""
     return not scope or f"{test}/".startswith((f"{scope}/", f"{scope}@"))
 
 
 class Run(NamedTuple):
+    """The results of some tests on some toolkits."""
+
     toolkits: tuple[Toolkit, ...]
     results: tuple[Result, ...]
     """In order of test, then toolkit."""
@@ -102,83 +126,9 @@ class Run(NamedTuple):
     """As given to `ptxprobe test`: one for each scope, or none for the bundled suites."""
     options: tuple[str, ...] = ()
     """Those that a rerun needs."""
+    has_coverage: bool = False
+    """Each result lists the modules that ptxas accepted."""
 
-
-def to_json(run: Run, *, stable: bool) -> dict[str, Any]:
-    """A `stable` document leaves out what differs between two runs that went alike."""
-    failed = any(result.failed for result in run.results)
-    return {
-        "toolkits": [_toolkit_to_json(toolkit, stable) for toolkit in run.toolkits],
-        "selection": run.selection._asdict(),
-        **({"paths": run.paths, "options": run.options} if failed or not stable else {}),
-        "results": [_result_to_json(result, stable) for result in run.results],
-    }
-
-
-def dump(run: Run) -> str:
-    return documents.dump(KIND, to_json(run, stable=True))
-
-
-def load(path: str) -> Run:
-    return documents.load(path, KIND, _from_json)
-
-
-def _toolkit_to_json(toolkit: Toolkit, stable: bool) -> dict[str, Any]:
-    data = report_json.to_json(toolkit.report)
-    if stable:
-        del data["path"], data["origin"]
-    return {**data, "other_features": sorted(toolkit.other_features)}
-
-
-def _result_to_json(result: Result, stable: bool) -> dict[str, Any]:
-    counts = result.tally._asdict()
-    optional = {
-        "rejected": counts["rejected"],
-        "skipped": counts["skipped"],
-        "uses": result.uses,
-        "known_bug": result.known_bug,
-        "log": result.log if result.failed or result.status == "UNSUPPORTED" else "",
-    }
-    return {
-        "test": result.test,
-        "toolkit": result.toolkit,
-        "status": result.status,
-        "assembled": counts["assembled"],
-        "launched": counts["launched"],
-        **{name: value for name, value in optional.items() if value},
-        **({} if stable else {"cached": counts["cached"], "seconds": round(result.seconds, 4)}),
-    }
-
-
-def _from_json(data: Mapping[str, Any]) -> Run:
-    toolkits = tuple(
-        Toolkit(report_json.from_json(entry), frozenset(map(str, entry["other_features"])))
-        for entry in data["toolkits"]
-    )
-    results = tuple(map(_result_from_json, data["results"]))
-    if not {result.toolkit for result in results} <= {each.report.version for each in toolkits}:
-        raise ValueError("it has results for a toolkit that it does not list")
-    chosen = data["selection"]
-    number, count = chosen["shard"] or (0, 0)
-    shard = (int(number), int(count)) if count else None
-    if shard and not 1 <= shard[0] <= shard[1]:
-        raise ValueError(f"there is no shard {number} of {count}")
-    filters = [str(chosen["filter"]), str(chosen["filter_out"])]
-    selection = Selection(tuple(map(str, chosen["scopes"])), filters[0], filters[1], shard)
-    paths, options = (tuple(map(str, data.get(name, ()))) for name in ("paths", "options"))
-    return Run(toolkits, results, selection, paths, options)
-
-
-def _result_from_json(entry: Mapping[str, Any]) -> Result:
-    counts = {name: int(entry.get(name, 0)) for name in Tally._fields}
-    counts |= {name: int(entry[name]) for name in ("assembled", "launched")}
-    return Result(
-        str(entry["test"]),
-        Version(entry["toolkit"]),
-        str(entry["status"]),
-        Tally(**counts),
-        tuple(map(str, entry.get("uses", ()))),
-        str(entry.get("log", "")),
-        str(entry.get("known_bug", "")),
-        float(entry.get("seconds", 0)),
-    )
+    @property
+    def versions(self) -> list[Version]:
+        return [toolkit.report.version for toolkit in self.toolkits]

@@ -9,7 +9,7 @@ from ptxprobe.reports.style import printable
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the heading. The cells are Markdown already."""
+    """A table whose first row is the heading. The cells are Markdown already."""
     lines: Iterable[Sequence[str]] = (rows[0], ["---"] * len(rows[0]), *rows[1:])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
@@ -21,6 +21,7 @@ def escape(text: str) -> str:
 
 
 def code(text: str) -> str:
+    """Foreign text as inline code, or escaped where backticks could not hold it."""
     line = " ".join(printable(text).split())
     return escape(line) if re.search(r"[`|<>\\]", line) else f"`{line}`"
 
@@ -30,5 +31,6 @@ def _harmless(found: re.Match[str]) -> str:
 
 
 def fenced(text: str) -> str:
+    """Foreign text as a block of code, in a fence that it cannot close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{printable(text)}\n{fence}"

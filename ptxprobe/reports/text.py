@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from ptxprobe.reports.sheet import BAD, GOOD, SKIPPED, WARNING, Cell, Row, Sheet
-from ptxprobe.reports.style import Style, columns, count, printable
+from ptxprobe.reports.limits import first_lines
+from ptxprobe.reports.sheet import BAD, GOOD, SKIPPED, WARNING, Cell, Row, Section, Sheet
+from ptxprobe.reports.style import Style, columns, count, one_line
 
 LOOKS = {GOOD: "green", WARNING: "yellow", SKIPPED: "dim", BAD: "red"}
 LEGEND = "PASS* passed with nothing assembled; - does not exist on that toolkit"
 _MOST_DIFFERING_ROWS = 60
+_MOST_LINES = 500
 _SHORT = {"UNSUPPORTED": "unsupp."}
 
 
 def render(sheet: Sheet, style: Style) -> str:
     blocks = [_table(sheet, style)]
-    for section in sheet.sections:
-        blocks.append([style(section.title, "bold"), *(f"  {printable(x)}" for x in section.lines)])
-    reruns = [cell.rerun for row in sheet.rows for cell in row.cells.values() if cell.rerun]
-    if reruns:
-        blocks.append([style("To rerun", "bold"), *(f"  {printable(line)}" for line in reruns)])
+    reruns = tuple(cell.rerun for row in sheet.rows for cell in row.cells.values() if cell.rerun)
+    for section in (*sheet.sections, *([Section("To rerun", reruns)] if reruns else [])):
+        lines = (f"  {one_line(line)}" for line in first_lines(section.lines, _MOST_LINES))
+        blocks.append([style(section.title, "bold"), *lines])
     heading, *body = sheet.counts
     blocks.append(columns([[style(word, "dim") for word in heading], *body]))
     blocks.append([conclusion(sheet, style)])
@@ -26,11 +27,11 @@ def render(sheet: Sheet, style: Style) -> str:
 
 def conclusion(sheet: Sheet, style: Style) -> str:
     word = style("PASSED", "green") if sheet.passed else style("FAILED", "red")
-    return f"{word}: {sheet.conclusion}"
+    return f"{word}: {one_line(sheet.conclusion)}"
 
 
 def notable_rows(sheet: Sheet, most_differing: int) -> tuple[list[Row], int]:
-    """All that fail, the first that only differ, and how many of those are left out."""
+    """The rows that fail, then the first that only differ; and how many of those are left out."""
     differing = [row for row in sheet.rows if row.is_notable and not row.has_failed]
     failing = [row for row in sheet.rows if row.has_failed]
     return failing + differing[:most_differing], len(differing[most_differing:])
@@ -45,11 +46,11 @@ def _table(sheet: Sheet, style: Style) -> list[str]:
         return style(_SHORT.get(cell.label, cell.label), LOOKS[cell.tone]) if cell else "-"
 
     table = [[style(word, "bold") for word in (sheet.noun, *sheet.versions)]]
-    for row in rows:
-        table.append([printable(row.name), *(shown(row.cells.get(v)) for v in sheet.versions)])
+    for row in rows[:_MOST_LINES]:
+        table.append([one_line(row.name), *(shown(row.cells.get(v)) for v in sheet.versions)])
     lines = columns(table)
-    if hidden:
-        lines.append(f"... and {count(hidden, 'more row')} that differ; --html shows them all")
+    if hidden := hidden + len(rows[_MOST_LINES:]):
+        lines.append(f"... and {count(hidden, 'more row')} that fail or differ; see --html")
     if any("PASS*" in line for line in lines):
         lines.append(style(LEGEND, "dim"))
     return lines

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ptxprobe.reports.limits import both_ends
 from ptxprobe.reports.markdown import code, escape, fenced, table
 from ptxprobe.reports.sheet import BAD, Cell, Sheet
 from ptxprobe.reports.style import count
@@ -28,7 +29,7 @@ def render(sheet: Sheet) -> str:
         blocks += _more(hidden + len(rows[_MOST_LINES:]), "row")
         blocks += [escape(LEGEND)] if "PASS\\*" in blocks[3] else []
     for section in sheet.sections:
-        lines = "\n".join(f"- {escape(line)}" for line in section.lines[:_MOST_LINES])
+        lines = "\n".join(map(_item, section.lines[:_MOST_LINES]))
         blocks += [f"### {section.title}", lines, *_more(len(section.lines[_MOST_LINES:]), "line")]
     logs = [
         (row.name, version, cell)
@@ -37,9 +38,14 @@ def render(sheet: Sheet) -> str:
         if cell.tone == BAD and cell.log
     ]
     for name, version, cell in logs[:_MOST_LOGS]:
-        text = f"{cell.log[-_LONGEST_LOG:]}\n{cell.rerun}".strip()
+        text = f"{both_ends(cell.log, _LONGEST_LOG)}\n{cell.rerun}".strip()
         blocks += [f"### {code(name)} on {version}", fenced(text)]
     return "\n\n".join(blocks + _more(len(logs[_MOST_LOGS:]), "log")) + "\n"
+
+
+def _item(line: str) -> str:
+    """A list item. An indented line is a note on the line before it."""
+    return f"{'  ' * line.startswith('  ')}- {escape(line)}"
 
 
 def _label(cell: Cell | None) -> str:
@@ -49,4 +55,4 @@ def _label(cell: Cell | None) -> str:
 
 
 def _more(number: int, noun: str) -> list[str]:
-    return [f"And {count(number, f'more {noun}')}; the HTML report has them."] if number else []
+    return [f"And {count(number, f'more {noun}')}; see the HTML or JSON report."] if number else []

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from ptxprobe.matrix.gate import counterpart
+from ptxprobe.gate.pairing import counterpart
 from ptxprobe.values.version import Version
 from support import cli, kernel, posix_only, ptx_test, results, toolkit, write
 
