@@ -57,7 +57,9 @@ def beyond_built_in_tools(run: Run) -> Section:
         reasons = sorted(by_reason, key=lambda reason: (-len(by_reason[reason]), reason))
         for reason in reasons[:_MOST_REASONS]:
             others = len(by_reason[reason]) - 1
-            lines.append(f"  {min(by_reason[reason])}{f' and {others:,} more' * bool(others)}: {reason}")
+            lines.append(
+                f"  {min(by_reason[reason])}{f' and {others:,} more' * bool(others)}: {reason}"
+            )
         if reasons[_MOST_REASONS:]:
             lines.append(f"  ... and {count(len(reasons) - _MOST_REASONS, 'other reason')}")
     return Section("Unsupported, since a built-in tool falls short", tuple(lines))
@@ -69,7 +71,9 @@ def crashes(run: Run) -> Section:
 
     def command(result: Result) -> str:
         toolkit = ("--ptxas", choices[result.toolkit])
-        return shlex.join(("ptxprobe", "reduce", result.crash_reproducer, *toolkit, "-o", "small.ptx"))
+        return shlex.join(
+            ("ptxprobe", "reduce", result.crash_reproducer, *toolkit, "-o", "small.ptx")
+        )
 
     lines = (
         line

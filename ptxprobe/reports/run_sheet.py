@@ -73,7 +73,9 @@ def _cell(result: Result) -> Cell:
 def _changed_cell(cell: Cell, change: Change) -> Cell:
     if change.kind == LOST_COVERAGE:
         log = "\n".join((*change.notes, cell.log)).strip()
-        return cell._replace(label="LOST", tone=BAD, detail=f"lost coverage: {change.detail}", log=log)
+        return cell._replace(
+            label="LOST", tone=BAD, detail=f"lost coverage: {change.detail}", log=log
+        )
     detail = ": ".join((change.detail, *change.notes))
     return cell._replace(tone=BAD if change.fails_the_run else WARNING, detail=detail)
 
@@ -88,7 +90,8 @@ def _rerun(run: Run, test: str, ptxas: str) -> str:
 
 
 def _counts(run: Run) -> tuple[tuple[str, ...], ...]:
-    table = [("toolkit", "passed", "failed", "xfail", "unsupported", *_WORK, "not launched")]
+    heading = ("toolkit", "passed", "failed", "xfail", "unsupported", *_WORK, "not launched")
+    table: list[tuple[str, ...]] = [heading]
     for version in run.versions:
         results = [result for result in run.results if result.toolkit == version]
         statuses = Counter(result.status for result in results)
