@@ -15,9 +15,9 @@ jobs:
     outputs:
       matrix: ${{ steps.plan.outputs.matrix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with: {submodules: true}
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with: {python-version: "3.13"}
       - run: pip install "$PTXPROBE_SOURCE"
       - run: ptxprobe lint tests --format github
@@ -33,11 +33,11 @@ jobs:
       fail-fast: false
       matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with: {submodules: true}
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with: {python-version: "3.13"}
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: .ptxprobe/toolkits
           key: ptxprobe-${{ runner.os }}-${{ matrix.toolkits }}
@@ -45,7 +45,7 @@ jobs:
       - run: ptxprobe install ${{ matrix.toolkits }}
       # Status 1 is left to the gate, which knows the baseline. Status 2 fails the job.
       - run: ptxprobe test tests ${{ matrix.args }} -v --output shard-${{ matrix.shard }}.json || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
@@ -55,14 +55,14 @@ jobs:
     if: ${{ !cancelled() }} # A skipped job would count as a success.
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with: {submodules: true}
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with: {python-version: "3.13"}
       - run: pip install "$PTXPROBE_SOURCE"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: {pattern: "shard-*", path: shards, merge-multiple: true}
       - run: ptxprobe merge shards --baseline baseline.json --html report.html --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with: {name: report, path: report.html}
