@@ -72,12 +72,16 @@ def triton_standard(sm, cache):
 @functools.cache
 def cuda_module(name, sm):
     """The PTX that NVRTC makes of `name`.cu in this folder, for SM number `sm`."""
+    return nvrtc_ptx((HERE / f"{name}.cu").read_text(encoding="utf-8"), sm)
+
+
+def nvrtc_ptx(source, sm):
+    """The PTX that NVRTC makes of CUDA C++, which may include CCCL's and the runtime's headers."""
     from cuda.bindings import nvrtc  # cuda.core would want a driver
 
     headers = importlib.metadata.distribution("nvidia-cuda-cccl").locate_file("nvidia/cu13/include")
     options = [f"-arch=compute_{sm}", "-std=c++17", f"-I{headers}", f"-I{headers / 'cccl'}"]
-    source = HERE / f"{name}.cu"
-    _, program = nvrtc.nvrtcCreateProgram(source.read_bytes(), source.name.encode(), 0, [], [])
+    _, program = nvrtc.nvrtcCreateProgram(source.encode(), b"kernels.cu", 0, [], [])
 
     def text(measure, copy):
         room = b" " * measure(program)[1]
