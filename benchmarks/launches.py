@@ -40,7 +40,9 @@ def measure() -> list[tuple[str, float, float]]:
     ptxas = ptxprobe.probe()
     if "gpu-sm_50" not in gpu.probe(ptxas).features:
         return []
-    device, arch = devices.placement(driver.inventory(), ptxas, ptxprobe.Target("sm_50"))
+    device, arch = next(
+        iter(devices.placements(driver.inventory(), ptxas, ptxprobe.Target("sm_50")).items())
+    )
     with timing.scratch() as scratch:
         launcher, stock, ours = (scratch / name for name in ("launch_one", "stock", "ours"))
         source = Path(__file__).with_name("launch_one.c")

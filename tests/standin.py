@@ -5,6 +5,7 @@ support.cli("run", standin.module(tmp_path / "a.ptx", standin.SAXPY), env=gpu.en
 assert gpu.details("launch") == [86]
 """
 
+import contextlib
 import shutil
 import sys
 import tempfile
@@ -15,14 +16,16 @@ from pathlib import Path
 import pytest
 
 import support
+from launch_scenarios import FOLDER, SAXPY
 
-FOLDER = support.DATA / "gpu"
+__all__ = ["FOLDER", "GUARDED", "SAXPY", "STOCK_CONFIG", "StandIn", "module", "suite"]
 
-SAXPY = """
-    BUFFER: x f32[4] = 1 2 3 4
-    BUFFER: y f32[4] = fill 1
-    LAUNCH: saxpy<<<1, 4>>>(f32 2, x, y)
-    EXPECT: y = 3 5 7 9
+GUARDED = "RUN: %if gpu-sm_75 %{ %gpu-run %s < %s %}\n"
+STOCK_CONFIG = """
+    import os, lit.formats, ptxprobe.lit
+    config.name, config.suffixes, config.test_format = "stock", [".ptx"], lit.formats.ShTest()
+    config.environment |= {name: os.environ[name] for name in os.environ if "STANDIN_" in name}
+    ptxprobe.lit.configure(config, lit_config)
 """
 
 
@@ -62,6 +65,15 @@ class StandIn:
             else:
                 monkeypatch.setenv(name, str(value))
 
+    @contextlib.contextmanager
+    def taken(self, device):
+        """Hold an exclusive device, as somebody else's job would."""
+        import fcntl
+
+        with open(f"{self._log}.{device}", "w") as hold:
+            fcntl.flock(hold, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
+
     def _events(self, event):
         rows = map(str.split, self._log.read_text().splitlines())
         return [(int(pid), int(detail)) for name, pid, detail in rows if name == event]
@@ -79,3 +91,10 @@ def module(path, comments, kernels="kernels.ptx"):
     lines = textwrap.dedent(comments).strip().splitlines()
     text = "".join(f"// {line}\n" for line in lines) + (FOLDER / kernels).read_text()
     return support.write(path, text)
+
+
+def suite(folder, **tests):
+    """A folder of launch tests, one for each name and its comments."""
+    for name, comments in tests.items():
+        module(folder / "suite" / f"{name}.ptx", GUARDED + comments)
+    return folder / "suite"

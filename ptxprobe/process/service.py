@@ -2,6 +2,11 @@
 
 The channel is a folder that only the user can enter, with a key and a socket. The service ends
 when its stdin does, which is when its owner does, however that comes about.
+
+The standard library's `multiprocessing.managers` does not serve here. Its process outlives an owner
+that is killed, and would keep the GPU. A proxy whose call was interrupted takes that call's reply
+for the next one's, which would give a test another's verdict; and a new proxy for each call costs
+six connections where this costs one.
 """
 
 from __future__ import annotations
@@ -40,7 +45,7 @@ _owned: dict[str, Child] = {}
 def start(make: Callable[[], object]) -> str:
     """Serve `make()`, and return the channel."""
     with anonymous_file() as stderr:
-        child = start_module("ptxprobe.process.service", stderr)
+        child = start_module(__name__, stderr)
         assert child.popen.stdin and child.popen.stdout
         deadline = time.monotonic() + probe_timeout()
         try:
@@ -57,7 +62,7 @@ def start(make: Callable[[], object]) -> str:
 
 
 def is_open(channel: str) -> bool:
-    """Replies are pickles, so a folder that somebody else could have made is no channel."""
+    """Whether the channel exists and is this user's alone, which matters: replies are pickles."""
     try:
         status = os.lstat(channel)
     except OSError:
@@ -66,7 +71,7 @@ def is_open(channel: str) -> bool:
 
 
 def call(channel: str, method: str, *arguments: object) -> Any:
-    """A PtxprobeError that the method raises is raised here."""
+    """Call a method of the served object. A PtxprobeError that it raises is raised here."""
     lost = BrokenTool(f"the resident process at {channel} has ended or is not yours; run again")
     if not is_open(channel):
         raise lost
@@ -82,6 +87,7 @@ def call(channel: str, method: str, *arguments: object) -> Any:
 
 
 def stop_services() -> None:
+    """End the services that this process started, and remove their channels."""
     for channel, child in _hang_up().items():
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.popen.wait(_SECONDS_TO_END)
@@ -90,7 +96,7 @@ def stop_services() -> None:
 
 
 def _hang_up() -> dict[str, Child]:
-    """After a fork, this closes only the copies, which would keep a service from seeing the end."""
+    """Close each service's stdin. A fork must close its copies, or no service would see the end."""
     owned = dict(_owned)
     _owned.clear()
     for child in owned.values():
@@ -130,7 +136,7 @@ def _accept(listener: Listener, key: bytes, served: object) -> None:
 
 
 def _answer(connection: Any, key: bytes, served: object) -> None:
-    """The challenge is made here, so that a caller that stalls in it holds up no other."""
+    """Serve one call. The key is checked here, so that a caller that stalls holds up no other."""
     with connection, contextlib.suppress(OSError, EOFError, AuthenticationError):
         deliver_challenge(connection, key)
         answer_challenge(connection, key)

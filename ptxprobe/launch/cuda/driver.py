@@ -14,12 +14,12 @@ import operator
 import os
 import struct
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from cuda.bindings import driver as cu
-from cuda.pathfinder import DynamicLibNotFoundError
 
+from ptxprobe.launch.cuda.driver_setup import is_mps_running
 from ptxprobe.launch.devices import Device, Inventory
 from ptxprobe.launch.elements import Element
 from ptxprobe.launch.plan import TENSOR_MAP_SIZE, Launch, View, ViewKind
@@ -27,6 +27,11 @@ from ptxprobe.launch.results import DriverError
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version
 
+_COMPUTE_CAPABILITY = ("COMPUTE_CAPABILITY_MAJOR", "COMPUTE_CAPABILITY_MINOR")
+_ALL_PROHIBITED = (
+    "every visible GPU is in the compute mode Prohibited, which allows no launch; "
+    "an administrator can change that with `nvidia-smi -c DEFAULT`"
+)
 _LARGEST_INT = (1 << 31) - 1
 _ARRAY_FORMATS = {"f16": "HALF", "f32": "FLOAT"}
 _MAP_TYPES = {"i8": "UINT8", "i16": "UINT16"}
@@ -39,6 +44,9 @@ _ENCODE_TILED = ctypes.CFUNCTYPE(
 )
 
 
+_contexts: dict[int, Any] = {}
+
+
 def _call(function: Callable[..., Any], *arguments: object) -> Any:
     status, *results = function(*arguments)
     if status != cu.CUresult.CUDA_SUCCESS:
@@ -47,12 +55,11 @@ def _call(function: Callable[..., Any], *arguments: object) -> Any:
 
 
 def inventory() -> Inventory:
+    """Start the driver and list its devices. This makes no context."""
     try:
         number = _call(cu.cuDriverGetVersion)
         version = Version(f"{number // 1000}.{number % 1000 // 10}")
         _call(cu.cuInit, 0)
-    except DynamicLibNotFoundError:
-        return Inventory(advice="the CUDA driver's library cannot be loaded; reinstall the driver")
     except RuntimeError:  # The bindings find none of their functions in it.
         return Inventory(
             advice="the CUDA driver's library is only a toolkit's stub, or older than CUDA 12; "
@@ -60,8 +67,12 @@ def inventory() -> Inventory:
         )
     except DriverError as error:
         return Inventory(advice=_why_no_device(error.name))
-    devices = tuple(map(_device, range(_call(cu.cuDeviceGetCount))))
-    return Inventory(devices, version, "" if devices else _why_no_device("CUDA_ERROR_NO_DEVICE"))
+    visible = tuple(map(_device, range(_call(cu.cuDeviceGetCount))))
+    closed = cu.CUcomputemode.CU_COMPUTEMODE_PROHIBITED
+    prohibited = tuple(d for d in visible if _attribute(d.ordinal, "COMPUTE_MODE") == closed)
+    devices = tuple(device for device in visible if device not in prohibited)
+    advice = _ALL_PROHIBITED if prohibited else _why_no_device("CUDA_ERROR_NO_DEVICE")
+    return Inventory(devices, version, "" if devices else advice, prohibited)
 
 
 def _why_no_device(error: str) -> str:
@@ -73,21 +84,36 @@ def _why_no_device(error: str) -> str:
 
 
 def _device(ordinal: int) -> Device:
-    device = _call(cu.cuDeviceGet, ordinal)
-    attribute = partial(_call, cu.cuDeviceGetAttribute)
-    kinds = cu.CUdevice_attribute
-    major = attribute(kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
-    minor = attribute(kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)
-    mode = attribute(kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, device)
-    name = _call(cu.cuDeviceGetName, 256, device).partition(b"\0")[0].decode(errors="replace")
-    return Device(ordinal, name, Target(f"sm_{major}{minor}"), is_exclusive=mode != 0)
+    name = _call(cu.cuDeviceGetName, 256, _call(cu.cuDeviceGet, ordinal))
+    major, minor = map(partial(_attribute, ordinal), _COMPUTE_CAPABILITY)
+    try:
+        has_mps = bool(_attribute(ordinal, "MPS_ENABLED"))
+    except DriverError:  # A driver before CUDA 12.3 does not know the question.
+        has_mps = is_mps_running()
+    mode = _attribute(ordinal, "COMPUTE_MODE")
+    # Under MPS the one process is its server, which takes many clients.
+    is_exclusive = mode == cu.CUcomputemode.CU_COMPUTEMODE_EXCLUSIVE_PROCESS and not has_mps
+    text = name.partition(b"\0")[0].decode(errors="replace")
+    return Device(ordinal, text, Target(f"sm_{major}{minor}"), is_exclusive, has_mps)
 
 
-@cache
+def _attribute(ordinal: int, name: str) -> int:
+    attribute = getattr(cu.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
+    return int(_call(cu.cuDeviceGetAttribute, attribute, _call(cu.cuDeviceGet, ordinal)))
+
+
 def open_device(ordinal: int) -> None:
-    """Make the context that this process keeps for the rest of its life."""
-    _call(cu.cuInit, 0)
-    _call(cu.cuCtxSetCurrent, _call(cu.cuDevicePrimaryCtxRetain, _call(cu.cuDeviceGet, ordinal)))
+    """Make the device's context the current one, and create it if there is none."""
+    if ordinal not in _contexts:
+        _call(cu.cuInit, 0)
+        _contexts[ordinal] = _call(cu.cuDevicePrimaryCtxRetain, _call(cu.cuDeviceGet, ordinal))
+        _call(cu.cuCtxSetCurrent, _contexts[ordinal])
+
+
+def close_device(ordinal: int) -> None:
+    """Destroy the device's context, with its heap, and leave the device to others."""
+    if _contexts.pop(ordinal, None) is not None:
+        _call(cu.cuDevicePrimaryCtxRelease, _call(cu.cuDeviceGet, ordinal))
 
 
 def is_usable() -> bool:

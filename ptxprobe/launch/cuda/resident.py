@@ -7,14 +7,12 @@ tests a second. Where no resident was started, a process keeps a pool of its own
 from __future__ import annotations
 
 import os
-import threading
-from concurrent.futures import Future
 from functools import cache
 from typing import NamedTuple
 
 from ptxprobe.errors import NotFound
-from ptxprobe.launch.cuda import discovery as driver
-from ptxprobe.launch.cuda.driver_setup import settings, visibility
+from ptxprobe.launch.cuda import discovery
+from ptxprobe.launch.cuda.driver_setup import driver_choice, visibility
 from ptxprobe.launch.cuda.pool import Pool
 from ptxprobe.launch.devices import Device, Inventory
 from ptxprobe.launch.plan import Plan
@@ -23,57 +21,49 @@ from ptxprobe.process import service
 
 
 def start() -> None:
-    """Share one resident with all that this process starts, until this process ends.
+    """Start a resident for this process and all that it starts. It ends when this process does.
 
-    It waits for no driver and leaves no thread here, so the caller may fork. Called before the GPU
-    is probed, it saves that probe a start of the driver.
+    This waits for no driver and leaves no thread here, so the caller may fork. Called before the
+    GPU is probed, it saves that probe a start of the driver.
     """
-    if not service.is_open(os.environ.get(driver.CHANNEL_VARIABLE, "")):
-        os.environ[driver.CHANNEL_VARIABLE] = service.start(Resident)
+    if not service.is_open(os.environ.get(discovery.CHANNEL_VARIABLE, "")):
+        os.environ[discovery.CHANNEL_VARIABLE] = service.start(Resident)
 
 
 def pool() -> Pool | SharedPool:
+    """The pool for this process's launches: the resident's if there is one, or else its own."""
     if os.environ.get("PTXPROBE_GPU") == "none":
         raise NotFound("the GPU is switched off by PTXPROBE_GPU=none")
-    channel = driver.shared_channel()
-    return SharedPool(channel, driver.inventory()) if channel else _own_pool(settings())
+    channel = discovery.shared_channel()
+    return SharedPool(channel) if channel else _own_pool(driver_choice())
 
 
 @cache
-def _own_pool(_settings: object) -> Pool:
+def _own_pool(_driver_choice: object) -> Pool:
     return Pool()
+
+
+class Resident(Pool):
+    """The pool in the service's process, which never loads the driver itself."""
+
+    def __init__(self) -> None:
+        super().__init__(expects_more=True)
+
+    def visibility(self) -> object:
+        return visibility()
 
 
 class SharedPool(NamedTuple):
     """The resident's pool, seen from another process."""
 
     channel: str
-    inventory: Inventory
+
+    def inventory(self) -> Inventory:
+        return discovery.inventory()
+
+    def reserve(self, device: Device) -> None:
+        service.call(self.channel, "reserve", device)
 
     def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
         execution: Execution = service.call(self.channel, "execute", device, cubin, plan, timeout)
         return execution
-
-
-class Resident:
-    """Lives in the service's process, which never loads the driver itself."""
-
-    def __init__(self) -> None:
-        self._pool: Future[Pool] = Future()
-        threading.Thread(target=self._warm_up, daemon=True).start()
-
-    def greet(self) -> tuple[object, Inventory]:
-        return visibility(), self._pool.result().inventory
-
-    def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
-        return self._pool.result().execute(device, cubin, plan, timeout)
-
-    def _warm_up(self) -> None:
-        try:
-            ready = Pool()
-        except Exception as error:  # Each caller gets it, where it would otherwise wait for ever.
-            self._pool.set_exception(error)
-            return
-        self._pool.set_result(ready)
-        for device in ready.inventory.devices[:1]:
-            ready.warm_up(device)

@@ -105,10 +105,6 @@ class _Session:
 _session: _Session
 
 
-def warm_up(ordinal: int) -> None:
-    driver.open_device(ordinal)
-
-
 def begin(ordinal: int, cubin: bytes, plan: Plan) -> None:
     global _session
     driver.open_device(ordinal)

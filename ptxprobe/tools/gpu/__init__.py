@@ -26,6 +26,6 @@ def _run(call: Call) -> Outcome:
 TOOL = Tool(
     commands=(Command("%gpu-run", _run, needs=("ptxas", "gpu")),),
     probe=_probe,
-    features=("gpu", "gpu-{sm}"),
+    features=("gpu", "gpu-{sm}", "gpu-mps"),
     choice="only `none`; CUDA_VISIBLE_DEVICES chooses among devices",
 )

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ptxprobe.errors import BadInput, BrokenTool
 from ptxprobe.launch.comments import has_launches, read_plan
-from ptxprobe.launch.devices import placement
+from ptxprobe.launch.devices import SharedThroughMps
 from ptxprobe.launch.plan import Plan
 from ptxprobe.launch.results import Execution, RunResult, Triage, Verdict
 from ptxprobe.launch.signatures import check_plan
@@ -44,16 +44,19 @@ def run(call: Call) -> Outcome:
     plan = read_plan(os.path.join(call.cwd, file), data and os.path.join(call.cwd, data))
     if "--check-only" in options:
         check_module(call.stdin, plan, flags)
-        note = "only its comments were checked"
-        return Outcome(0, checks=tuple(Check(SKIPPED, e.kernel, note=note) for e in plan.launches))
-    result = run_module(
-        in_use(call.ptxas),
-        call.stdin,
-        plan,
-        flags=flags,
-        timeout=min(_seconds(options.get("--timeout")), call.timeout),
-        assembly_timeout=call.timeout,
-    )
+        return _skipped(plan, "only its comments were checked")
+    try:
+        result = run_module(
+            in_use(call.ptxas),
+            call.stdin,
+            plan,
+            flags=flags,
+            timeout=min(_seconds(options.get("--timeout")), call.timeout),
+            assembly_timeout=call.timeout,
+        )
+    except SharedThroughMps as reason:
+        said = f"gpu-run: skipped: {reason}\n".encode()
+        return _skipped(plan, str(reason))._replace(stderr=said)
     verdict = result.execution.verdict
     status = result.assembly.status if verdict is Verdict.CRASH else int(not result.ok)
     stderr = result.diagnostics.encode(errors="backslashreplace")
@@ -70,6 +73,10 @@ def run(call: Call) -> Outcome:
         fault=Fault(BREAKDOWN, result.execution.message) if is_broken else None,
         error=result.assembly.error,
     )
+
+
+def _skipped(plan: Plan, why: str) -> Outcome:
+    return Outcome(0, checks=tuple(Check(SKIPPED, each.kernel, note=why) for each in plan.launches))
 
 
 def check_module(ptx: bytes, plan: Plan, flags: Sequence[str] = ()) -> Header:
@@ -102,16 +109,15 @@ def run_module(
     `timeout` is for each launch. Raises BadInput for a mistake in the plan, NotFound when no
     device will do, and BrokenTool when the driver fails outside a launch.
     """
-    from ptxprobe.launch.cuda import resident
+    from ptxprobe.launch.cuda import gpu
 
     header = check_module(ptx, plan, flags)
-    pool = resident.pool()
-    device, arch = placement(pool.inventory, ptxas, header.target)
+    device, arch = gpu.place(ptxas, header.target, plan)
 
     def attempt(options: Sequence[str]) -> RunResult:
         assembly, cubin = _assemble(ptxas, ptx, (f"-arch={arch}", *options), assembly_timeout)
         if assembly.ok:
-            return RunResult(device, arch, assembly, pool.execute(device, cubin, plan, timeout))
+            return RunResult(device, arch, assembly, gpu.execute(device, cubin, plan, timeout))
         verdict = Verdict.CRASH if assembly.crashed else Verdict.INVALID
         message = f"{plan.name}: ptxas {ptxas.version} {assembly.ending} for {arch}"
         execution = Execution(Verdict.TIMEOUT if assembly.timed_out else verdict, message)

@@ -7,15 +7,20 @@
  *   STANDIN_DEVICES  the SM numbers of its devices, such as "86,90"; by default "90"
  *   STANDIN_VERSION  what cuDriverGetVersion says; by default 13000
  *   STANDIN_INIT     "hang", "crash" or the number of an error, for cuInit
- *   STANDIN_LOG      a file that gets "EVENT PID DETAIL" for each init, context, load and launch
+ *   STANDIN_MODES    each device's compute mode: 0 default, 2 prohibited, 3 exclusive
+ *   STANDIN_MPS      1 for each device that is shared through MPS
+ *   STANDIN_LOG      a file that gets "EVENT PID DETAIL" for each init, context, refusal, release,
+ *                    load and launch. A lock on the file LOG.N is the hold on exclusive device N
  */
 #define _GNU_SOURCE
 #include <cuda.h>
 #include <elf.h>
+#include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define REQUIRE(condition, error) if (!(condition)) return CUDA_ERROR_##error
@@ -26,7 +31,7 @@ struct CUfunc_st { char name[256]; CUmodule module; unsigned most_shared; };
 struct CUarray_st { CUDA_ARRAY3D_DESCRIPTOR shape; size_t row; char *data; };
 struct map { char *base; uint64_t dims[2], stride; uint32_t box[2]; };
 
-static int sms[16], devices, current = -1, objects;
+static int sms[16], numbered[16], devices, current = -1, objects, hold = -1, heap_is_full;
 static CUresult fault;
 
 static const char *setting(const char *name, const char *otherwise) {
@@ -46,6 +51,14 @@ static int numbers(const char *text, int *found) {
     return count;
 }
 
+/* A visible device's entry in a list such as STANDIN_MODES. */
+static int of_device(const char *list, CUdevice device) {
+    int entries[16];
+    return numbered[device] < numbers(setting(list, ""), entries) ? entries[numbered[device]] : 0;
+}
+
+static int version(void) { return atoi(setting("STANDIN_VERSION", "13000")); }
+
 static CUresult Init(unsigned flags) {
     const char *trouble = setting("STANDIN_INIT", "0"), *chosen = getenv("CUDA_VISIBLE_DEVICES");
     record("init", 0);
@@ -58,15 +71,12 @@ static CUresult Init(unsigned flags) {
         int index = chosen ? visible[devices] : devices;
         if (index < 0 || index >= count) break;
         sms[devices] = all[index];
+        numbered[devices] = index;
     }
     return devices ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
-static CUresult DriverGetVersion(int *version) {
-    *version = atoi(setting("STANDIN_VERSION", "13000"));
-    return CUDA_SUCCESS;
-}
-
+static CUresult DriverGetVersion(int *number) { *number = version(); return CUDA_SUCCESS; }
 static CUresult DeviceGetCount(int *count) { *count = devices; return CUDA_SUCCESS; }
 
 static CUresult DeviceGet(CUdevice *device, int ordinal) {
@@ -82,15 +92,42 @@ static CUresult DeviceGetName(char *name, int size, CUdevice device) {
 }
 
 static CUresult DeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) {
+    REQUIRE(which != CU_DEVICE_ATTRIBUTE_MPS_ENABLED || version() >= 12030, INVALID_VALUE);
     *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? sms[device] / 10
-             : which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? sms[device] % 10 : 0;
+             : which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? sms[device] % 10
+             : which == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE             ? of_device("STANDIN_MODES", device)
+             : which == CU_DEVICE_ATTRIBUTE_MPS_ENABLED              ? of_device("STANDIN_MPS", device) : 0;
     return CUDA_SUCCESS;
 }
 
+static int take_hold(CUdevice device) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s.%d", getenv("STANDIN_LOG"), numbered[device]);
+    hold = open(path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (!flock(hold, LOCK_EX | LOCK_NB)) return 1;
+    close(hold);
+    hold = -1;
+    record("refusal", sms[device]);
+    return 0;
+}
+
 static CUresult DevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    int mode = of_device("STANDIN_MODES", device);
+    REQUIRE(mode != CU_COMPUTEMODE_PROHIBITED, UNKNOWN);
+    if (mode == CU_COMPUTEMODE_EXCLUSIVE_PROCESS && !of_device("STANDIN_MPS", device))
+        REQUIRE(take_hold(device), DEVICE_UNAVAILABLE);
     record("context", sms[device]);
     *context = (CUcontext)&sms[device];
     return fault;
+}
+
+static CUresult DevicePrimaryCtxRelease(CUdevice device) {
+    ENTER();
+    record("release", sms[device]);
+    if (hold >= 0) close(hold);
+    hold = current = -1;
+    heap_is_full = 0;
+    return CUDA_SUCCESS;
 }
 
 static CUresult CtxSetCurrent(CUcontext context) { current = (int *)context - sms; return 0; }
@@ -227,6 +264,8 @@ static CUresult LaunchKernelEx(const CUlaunchConfig *config, CUfunction function
         memcpy(ARGUMENT(0, char *), sizes, sizeof sizes);
     }
     KERNEL(cluster_shape) memcpy(ARGUMENT(0, char *), cluster, sizeof cluster);
+    KERNEL(store) *ARGUMENT(0, int *) = ARGUMENT(1, int);
+    KERNEL(leak) *ARGUMENT(0, int *) = !heap_is_full++;
     KERNEL(greet) printf("hello %d\n", ARGUMENT(0, int));
     KERNEL(trap) fault = CUDA_ERROR_LAUNCH_FAILED;
     KERNEL(null_store) fault = CUDA_ERROR_ILLEGAL_ADDRESS;
@@ -250,14 +289,16 @@ static CUresult LaunchKernelEx(const CUlaunchConfig *config, CUfunction function
 #define AS(name, function) if (!strcmp(symbol, "cu" #name)) *found = function;
 #define HAVE(name) AS(name, name)
 
-CUresult cuGetProcAddress(const char *symbol, void **found, int version, cuuint64_t flags,
+CUresult cuGetProcAddress(const char *symbol, void **found, int wanted, cuuint64_t flags,
                           CUdriverProcAddressQueryResult *status) {
     *found = NULL;
+    REQUIRE(wanted <= version(), INVALID_VALUE);
     AS(GetProcAddress, cuGetProcAddress)
     HAVE(Init) HAVE(DriverGetVersion) HAVE(DeviceGetCount) HAVE(DeviceGet) HAVE(DeviceGetName)
     HAVE(DeviceGetAttribute) HAVE(DevicePrimaryCtxRetain) HAVE(CtxSetCurrent) HAVE(CtxSynchronize)
     HAVE(ModuleLoadData) HAVE(ModuleGetFunction) HAVE(FuncSetAttribute) HAVE(LaunchKernelEx)
     HAVE(MemAlloc) HAVE(Array3DCreate) HAVE(Memcpy2D) HAVE(TexObjectCreate) HAVE(SurfObjectCreate)
+    HAVE(DevicePrimaryCtxRelease)
     HAVE(TensorMapEncodeTiled) AS(MemcpyHtoD, Copy) AS(MemcpyDtoH, Copy) AS(MemFree, Free)
     AS(ModuleUnload, Free) AS(ArrayDestroy, Free) AS(TexObjectDestroy, Free) AS(SurfObjectDestroy, Free)
     if (status) *status = *found ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;

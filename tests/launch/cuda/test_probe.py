@@ -1,7 +1,9 @@
 """The `gpu` features, and `ptxprobe run` as a user meets it."""
 
 import json
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -43,7 +45,7 @@ def python(code, **options):
         ("12.8", [103], "sm_100", "sm_100a sm_103"),
         ("13", [120], "sm_100 sm_120a sm_120f", "sm_100f sm_121"),
         ("13", [110], "sm_101 sm_101a sm_110a sm_110f", "sm_100f sm_120"),
-        ("12.9", [110], "sm_101a", "sm_110 sm_103"),
+        ("12.9", [101], "sm_101a", "sm_110 sm_103"),
         ("13", [80, 90], "sm_80 sm_90a", "sm_100"),
         ("11.7", [80, 90], "sm_80", "sm_86 sm_90"),
     ],
@@ -58,8 +60,9 @@ def test_features_follow_device_and_toolkit(release, sms, true, false):
 @pytest.mark.parametrize(
     ("release", "found", "advice"),
     [
-        ("11.7", machine(90), "cannot build for sm_90"),
-        ("13", machine(70), "cannot build for sm_70"),
+        ("11.7", machine(90), "cannot build for sm_90; run `ptxprobe install --upgrade 13 &&"),
+        ("12.9", machine(110), "cannot build for sm_110"),
+        ("13", machine(70), "cannot build for sm_70; run `ptxprobe install --upgrade 12 &&"),
         ("13", machine(90, driver="12.8"), "driver is for CUDA 12.8"),
     ],
 )
@@ -77,7 +80,7 @@ def test_each_feature_is_a_target_that_assembles_for_its_placement(release, sm):
     ptxas, found = toolkit(release), machine(sm)
     for feature in devices.describe(found, ptxas).features - {"gpu"}:
         target = Target(feature.removeprefix("gpu-"))
-        _, arch = devices.placement(found, ptxas, target)
+        [arch] = devices.placements(found, ptxas, target).values()
         module = support.kernel(ptxas.isas[-1], target)
         result = support.run(ptxas.path, f"-arch={arch}", "-o", "/dev/null", "-", stdin=module)
         assert result.returncode == 0, result.stderr
@@ -93,7 +96,8 @@ def test_each_feature_is_a_target_that_assembles_for_its_placement(release, sm):
     ],
 )
 def test_a_module_is_built_for_the_first_device_that_can_run_it(target, ordinal, arch):
-    device, chosen = devices.placement(machine(86, 90, 103), toolkit("13"), Target(target))
+    placements = devices.placements(machine(86, 90, 103), toolkit("13"), Target(target))
+    device, chosen = next(iter(placements.items()))
     assert (device.ordinal, chosen) == (ordinal, arch)
 
 
@@ -147,6 +151,7 @@ def saxpy(tmp_path):
         ({"init": "crash"}, {}, "crashed (SIGABRT) while listing devices"),
         ({"init": "hang"}, {"PTXPROBE_TIMEOUT": 2}, "timed out while listing devices"),
         ({"devices": 70}, {}, "cannot build for sm_70"),
+        ({"modes": 2}, {}, "compute mode Prohibited"),
     ],
 )
 def test_run_says_why_it_has_no_answer(tmp_path, saxpy, settings, env, cause):
@@ -167,6 +172,37 @@ def test_a_library_that_offers_no_functions_is_no_gpu_and_no_error(tmp_path, sou
     support.run("gcc", "-shared", "-xc", "-", "-o", tmp_path / "libcuda.so.1", stdin=source)
     result = support.cli("require", "gpu", env=env)
     assert result.returncode == 1 and "stub, or older than CUDA 12" in result.stdout
+
+
+def test_with_a_cuda_12_driver_the_run_names_the_command_that_launches(tmp_path):
+    support.toolkit("12")
+    folder = standin.module(tmp_path / "suite" / "a.ptx", standin.GUARDED + standin.SAXPY).parent
+    env = standin.StandIn(tmp_path, version=12020).env
+    said = " ".join(support.cli("test", folder, env=env).stdout.split())
+    assert "run `ptxprobe install --upgrade 12 && ptxprobe test --ptxas 12`" in said
+    status, results = support.results(folder, "--ptxas", "12", env=env)
+    assert (status, results["a.ptx"]["launched"]) == (0, 1)
+
+
+@without_a_driver
+@pytest.mark.parametrize(
+    ("place", "name"),
+    [
+        ("SYSTEM_FOLDERS", "libcuda.so.1"),
+        ("SYSTEM_FOLDERS", "libcuda.so.580.65.06"),
+        ("MOUNT_FOLDERS", "libcuda.so.1"),
+    ],
+)
+def test_a_driver_that_the_loader_does_not_know_is_found_and_loaded(tmp_path, place, name):
+    env = standin.StandIn(tmp_path).env
+    shutil.copy(Path(env["LD_LIBRARY_PATH"], "libcuda.so.1"), tmp_path / name)
+    (tmp_path / "nvidiactl").touch()
+    code = f"""if True:
+        from ptxprobe.launch.cuda import driver_setup, in_helper
+        assert not driver_setup.has_driver()
+        driver_setup.{place}, driver_setup.DEVICE_FOLDER = [{str(tmp_path)!r}], {str(tmp_path)!r}
+        print(*in_helper.list_devices().devices)"""
+    assert python(code, env=env | {"LD_LIBRARY_PATH": None}) == "device 0: Stand-in 90 (sm_90)\n"
 
 
 @without_a_driver
@@ -220,14 +256,14 @@ def test_the_base_install_checks_comments_and_says_what_to_install(tmp_path, sax
         print(main(["run", {str(saxpy)!r}, "--check-only"]), main(["run", {str(saxpy)!r}]))
     """
     output = python(code, env=standin.StandIn(tmp_path).env)
-    assert output.endswith("run `pip install '.[cuda]'` in a clone\n0 2\n")
+    assert output.endswith("run `pip install '.[launch]'` in a clone\n0 2\n")
 
 
 def test_devices_are_kept_on_disk_until_the_machine_changes(tmp_path, fresh_home):
     boot = support.write(tmp_path / "boot_id", "first")
     code = f"""if True:
-        from ptxprobe.launch.cuda import known_devices as known
-        known.MACHINE_FILES, known.DEVICE_FOLDER = [{str(boot)!r}], {str(tmp_path)!r}
+        from ptxprobe.launch.cuda import driver_setup, known_devices as known
+        known.MACHINE_FILES, driver_setup.DEVICE_FOLDER = [{str(boot)!r}], {str(tmp_path)!r}
         print(*(device.sm for device in known.known_inventory().devices))"""
 
     def seen(devices, **env):
@@ -239,3 +275,8 @@ def test_devices_are_kept_on_disk_until_the_machine_changes(tmp_path, fresh_home
     assert seen("86") == ["sm_86"]
     (tmp_path / "nvidia1").touch()
     assert seen("86,80") == ["sm_86", "sm_80"]
+    mps = {"CUDA_MPS_PIPE_DIRECTORY": tmp_path}
+    assert seen("75", **mps) == ["sm_75"]
+    (tmp_path / "control").touch()
+    assert seen("86,80", STANDIN_MODES="2", **mps) == ["sm_80"]
+    assert seen("86,80", **mps) == ["sm_86", "sm_80"]

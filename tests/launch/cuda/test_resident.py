@@ -22,18 +22,9 @@ from ptxprobe.launch.cuda import discovery as driver
 from ptxprobe.launch.cuda import resident
 from ptxprobe.process import service
 from ptxprobe.tools.gpu.run import run_module
+from standin import STOCK_CONFIG, suite
 
-RUN = "RUN: %if gpu-sm_75 %{ %gpu-run %s < %s %}\n"
 SPIN = "LAUNCH: spin<<<1, 1>>>()"
-STOCK_CONFIG = """
-    import lit.formats, ptxprobe.lit
-    config.name, config.suffixes, config.test_format = "stock", [".ptx"], lit.formats.ShTest()
-    ptxprobe.lit.configure(config, lit_config)
-"""
-BUNDLED_CONFIG = f"""
-    config.name, config.test_source_root = "bundled", os.path.dirname(__file__)
-    lit_config.load_config(config, {str(support.ROOT / "lit-config" / "lit.cfg.py")!r})
-"""
 
 
 @pytest.fixture
@@ -55,12 +46,6 @@ def launch(comments, **options):
     return run_module(ptxprobe.probe(), ptx, parse_plan(comments), **options).execution
 
 
-def suite(folder, **tests):
-    for name, comments in tests.items():
-        standin.module(folder / "suite" / f"{name}.ptx", RUN + comments)
-    return folder / "suite"
-
-
 def test_the_channel_is_private_and_gone_afterwards(channel, gpu):
     assert stat.S_IMODE(channel.stat().st_mode) == 0o700
     with pytest.raises(AuthenticationError):
@@ -72,13 +57,13 @@ def test_the_channel_is_private_and_gone_afterwards(channel, gpu):
     assert not channel.exists()
     assert all(map(support.is_gone, gpu.pids("context")))
     with pytest.raises(ptxprobe.BrokenTool, match="has ended"):
-        service.call(str(channel), "greet")
+        service.call(str(channel), "inventory")
 
 
 def test_a_channel_that_others_can_enter_is_refused(channel):
     channel.chmod(0o755)
     with pytest.raises(ptxprobe.BrokenTool, match="is not yours"):
-        service.call(str(channel), "greet")
+        service.call(str(channel), "inventory")
     assert driver.shared_channel() is None
 
 
@@ -123,7 +108,7 @@ def test_others_pass_a_kernel_that_spins(channel, gpu):
 
 def test_stock_lit_shares_one_context_among_its_commands(tmp_path, gpu):
     folder = suite(tmp_path, **dict.fromkeys("abcd", standin.SAXPY))
-    support.write(folder / "lit.cfg.py", BUNDLED_CONFIG)
+    support.write(folder / "lit.cfg.py", support.BUNDLED_CONFIG)
     result = support.lit("-v", "-j2", "-Dfast-path=0", folder, env=gpu.env)
     assert result.returncode == 0, result.stdout + result.stderr
     assert (len(gpu.pids("launch")), len(gpu.pids("context"))) == (4, 1)
@@ -135,16 +120,17 @@ def test_a_users_own_suite_launches_under_stock_lit_and_is_counted_under_test(tm
     support.write(folder / "lit.cfg.py", STOCK_CONFIG)
     said = support.lit(folder, env=gpu.env).stdout
     assert "PASS: stock :: right" in said and "FAIL: stock :: wrong" in said
+    assert len(gpu.pids("context")) == 2
     _, found = support.results(folder, env=gpu.env)
     assert [each["launched"] for each in found.values()] == [1, 0]
-    assert len(gpu.pids("context")) == 1
+    assert len(gpu.pids("context")) == 2 + 1
 
 
 def test_only_the_guilty_tests_fail(tmp_path, gpu):
     innocent = dict.fromkeys(("a", "c", "e", "g", "h"), standin.SAXPY)
     wrong = standin.SAXPY.replace("7 9", "7 8")
     folder = suite(tmp_path, b="LAUNCH: trap<<<1, 1>>>()", f=wrong, **innocent)
-    standin.module(folder / "d.ptx", RUN.replace("%s <", "--timeout=1 %s <") + SPIN)
+    standin.module(folder / "d.ptx", standin.GUARDED.replace("%s <", "--timeout=1 %s <") + SPIN)
     result = support.cli("test", folder, "-j3", "--format", "json", env=gpu.env)
     rows = {Path(row["test"]).stem: row for row in json.loads(result.stdout)["results"]}
     failed = {name: row["status"] for name, row in rows.items() if row["status"] != "PASS"}
