@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from ptxprobe.matrix.coverage import Coverage, coverage_of
 from ptxprobe.matrix.results import Run
 from ptxprobe.reports.sheet import Section
-from ptxprobe.reports.style import WIDTH, count
+from ptxprobe.reports.style import count
 from ptxprobe.values.spans import spans
 
 
@@ -22,20 +21,15 @@ def coverage_sections(run: Run) -> Iterator[Section]:
             *_sent_and_not("SMs", each.sms, each.never_sms),
             *_sent_and_not("ISAs", each.isas, each.never_isas),
         )
-        yield Section(f"Coverage of {each.toolkit}", lines)
+        yield Section(f"Coverage of {each.toolkit}", lines, may_wrap=True)
     yield _without_ptxas(run, coverages)
 
 
 def _sent_and_not(noun: str, sent: Collection[str], never: Collection[str]) -> Iterator[str]:
     yield f"{noun}: {len(sent)} of {len(sent) + len(never)} sent through ptxas"
     for label, names in (("sent", sent), ("never", never)):
-        yield from textwrap.wrap(
-            " ".join(names),
-            WIDTH - 2,
-            initial_indent=f"  {label + ':':<7}",
-            subsequent_indent=" " * 9,
-            break_on_hyphens=False,
-        )
+        if names:
+            yield f"  {label}: {' '.join(names)}"
 
 
 def _without_ptxas(run: Run, coverages: Sequence[Coverage]) -> Section:

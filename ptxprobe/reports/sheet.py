@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ptxprobe.values.report import Report
@@ -38,6 +38,17 @@ class Row(NamedTuple):
 class Section(NamedTuple):
     title: str
     lines: tuple[str, ...]
+    """One that starts with two spaces is a note on the line before it."""
+    may_wrap: bool = False
+    """The lines are lists of words, and none is a command to be copied."""
+
+
+class Panel(NamedTuple):
+    """A part of the HTML page that one command draws for itself. Its text is escaped already."""
+
+    markup: str = ""
+    style: str = ""
+    script: str = ""
 
 
 class Sheet(NamedTuple):
@@ -53,6 +64,8 @@ class Sheet(NamedTuple):
     sections: tuple[Section, ...] = ()
     problem: str = ""
     """A reason to fail that belongs to no row."""
+    panel: Callable[[], Panel] = Panel
+    """Called only when a page is written."""
 
     @property
     def versions(self) -> list[str]:

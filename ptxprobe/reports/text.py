@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
+from collections.abc import Iterator
+
 from ptxprobe.reports.limits import first_lines
 from ptxprobe.reports.sheet import BAD, GOOD, SKIPPED, WARNING, Cell, Row, Section, Sheet
-from ptxprobe.reports.style import Style, columns, count, one_line
+from ptxprobe.reports.style import WIDTH, Style, columns, count, one_line
 
 LOOKS = {GOOD: "green", WARNING: "yellow", SKIPPED: "dim", BAD: "red"}
 LEGEND = "PASS* passed with nothing assembled; - does not exist on that toolkit"
@@ -17,12 +20,21 @@ def render(sheet: Sheet, style: Style) -> str:
     blocks = [_table(sheet, style)]
     reruns = tuple(cell.rerun for row in sheet.rows for cell in row.cells.values() if cell.rerun)
     for section in (*sheet.sections, *([Section("To rerun", reruns)] if reruns else [])):
-        lines = (f"  {one_line(line)}" for line in first_lines(section.lines, _MOST_LINES))
-        blocks.append([style(section.title, "bold"), *lines])
+        blocks.append([style(section.title, "bold"), *_section_lines(section)])
     heading, *body = sheet.counts
     blocks.append(columns([[style(word, "dim") for word in heading], *body]))
     blocks.append([conclusion(sheet, style)])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _section_lines(section: Section) -> Iterator[str]:
+    for line in first_lines(section.lines, _MOST_LINES):
+        pieces = [line]
+        if section.may_wrap:
+            pieces = textwrap.wrap(
+                line, WIDTH - 2, subsequent_indent="    ", break_on_hyphens=False
+            )
+        yield from (f"  {one_line(piece)}" for piece in pieces)
 
 
 def conclusion(sheet: Sheet, style: Style) -> str:

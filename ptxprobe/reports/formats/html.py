@@ -8,18 +8,21 @@ import html
 from collections.abc import Iterable, Sequence
 from importlib import resources
 
-from ptxprobe.reports.sheet import GOOD, SKIPPED, Cell, Row, Sheet
+from ptxprobe.reports.limits import within_limits
+from ptxprobe.reports.sheet import GOOD, SKIPPED, Cell, Row, Section, Sheet
 from ptxprobe.reports.style import printable
 from ptxprobe.reports.text import LEGEND
 from ptxprobe.values.report import Report
 
 _SHADES = 4
+_MOST_OPEN_LINES = 12
 
 
 def render(sheet: Sheet) -> str:
+    sheet, panel = within_limits(sheet), sheet.panel()
     style, script = (
-        resources.files(__package__).joinpath(name).read_text("ascii")
-        for name in ("page.css", "page.js")
+        resources.files(__package__).joinpath(name).read_text("ascii") + added
+        for name, added in (("page.css", panel.style), ("page.js", panel.script))
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
@@ -38,12 +41,13 @@ def render(sheet: Sheet) -> str:
 <h1>{_text(sheet.title)} <span class="badge {tone}">{word}</span></h1>
 <p>{_text(sheet.conclusion)}</p>
 {_table("counts", heading, (_plain_row(row) for row in body))}
-{"".join(_section(section.title, section.lines) for section in sheet.sections)}
+{"".join(map(_section, sheet.sections))}
 <form id="controls">
 <input id="filter" type="search" placeholder="Filter by name" aria-label="Filter by name">
 <label><input id="notable" type="checkbox"> only rows that fail or differ</label>
 <output id="shown"></output>
 </form>
+{panel.markup}
 <main>
 <section><h2>Results</h2>
 {_table("results", (sheet.noun, *sheet.versions), _result_rows(sheet))}
@@ -72,11 +76,13 @@ def _plain_row(row: Sequence[str]) -> str:
     return f"<tr>{''.join(f'<td>{_text(word)}</td>' for word in row)}</tr>"
 
 
-def _section(title: str, lines: Sequence[str]) -> str:
-    items = "".join(f"<li>{_text(line)}</li>" for line in lines)
-    state = " open" if len(lines) <= 5 else ""
-    summary = f"<summary>{_text(title)} ({len(lines)})</summary>"
-    return f"<details{state}>{summary}<ul>{items}</ul></details>"
+def _section(section: Section) -> str:
+    items = "".join(
+        ('<li class="note">' if line.startswith("  ") else "<li>") + f"{_text(line.strip())}</li>"
+        for line in section.lines
+    )
+    state = " open" if len(section.lines) <= _MOST_OPEN_LINES else ""
+    return f"<details{state}><summary>{_text(section.title)}</summary><ul>{items}</ul></details>"
 
 
 def _result_rows(sheet: Sheet) -> Iterable[str]:
