@@ -17,7 +17,7 @@ from ptxprobe import __version__, storage
 from ptxprobe.errors import BadInput
 
 # Raise the number when a probe's questions or an entry's layout change between releases.
-_LAYOUT = f"{__version__} 1"
+_LAYOUT = f"{__version__} 2"
 _DEFAULT_LIMIT_MB = 256
 _SHARDS = 256
 _BLOCK = 4096

@@ -41,6 +41,25 @@ def isas() -> tuple[Isa, ...]:
 
 
 @cache
+def options() -> dict[str, str]:
+    """Every long option that some toolkit has -> its short form, both without their dashes."""
+    return {row["option"]: row["short"] for row in _tables()["options"]}
+
+
+def releases_with_bug(name: str) -> list[str]:
+    """Oldest first. There are none for a bug that was added since the atlas was made."""
+    rows = (row for row in _tables()["bugs"] if row["bug"] == name)
+    return [release for row in rows for release in layout.members(row["releases"], releases())]
+
+
+def first_release_without(name: str) -> Version | None:
+    """The release after the last that has the bug `name`."""
+    having = releases_with_bug(name)
+    later = releases()[releases().index(Version(having[-1])) + 1 :] if having else ()
+    return later[0] if later else None
+
+
+@cache
 def _tables() -> layout.Tables:
     tables: layout.Tables = json.loads(FILE.read_bytes())
     return tables

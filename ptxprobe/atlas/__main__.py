@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ptxprobe import atlas, documents, storage
 from ptxprobe.atlas import family_tests, layout
 from ptxprobe.atlas.manual import support_page
+from ptxprobe.bugs.catalogue import known_bugs
+from ptxprobe.bugs.probe import all_with_bugs
 from ptxprobe.errors import NotFound, PtxprobeError
 from ptxprobe.toolkits import find
 from ptxprobe.tools.ptxas.families.catalogue import catalogue
-from ptxprobe.tools.ptxas.selection import probe
+from ptxprobe.tools.ptxas.selection import deepen, probe
 from ptxprobe.values.report import Report
 from ptxprobe.values.version import Version
 
@@ -41,9 +43,14 @@ def regenerate() -> int:
     if absent := [release for release in atlas.releases() if release not in installed]:
         raise NotFound(f"the atlas would lose releases; run `ptxprobe install {' '.join(absent)}`")
     reports = []
-    for path in installed.values():
-        reports.append(probe(path, lowest_isas=True))
-        print(f"{reports[-1].version}: probed", flush=True)
+    for report in _probed(installed.values()):
+        if unknown := sorted(report.unknown_features):
+            raise NotFound(
+                f"{unknown[0]} is unknown on {report.version}; "
+                f"`ptxprobe bugs --ptxas {report.version}` says why"
+            )
+        reports.append(report)
+        print(f"{report.version}: probed", flush=True)
     _write(atlas.FILE, documents.dump("atlas", layout.pack(reports)))
     _write(PAGE, page(reports))
     return 0
@@ -54,14 +61,14 @@ def check() -> int:
     recorded = {report.version.release: report for report in atlas.toolkits()}
     if list(atlas.toolkits()[-1].families or {}) != list(catalogue()):
         return _stale("the atlas does not list the families of families.toml")
+    if list(atlas.toolkits()[-1].bugs or {}) != list(known_bugs()):
+        return _stale("the atlas does not list the bugs of test-suites/known-bugs")
     faults = []
     installed = _newest_patches()
-    for release, path in installed.items():
-        if release not in recorded:
-            print(f"{release}: not in the atlas yet; `python -m ptxprobe.atlas` adds it")
-            continue
-        report = probe(path, lowest_isas=True)
-        found = list(differences(recorded[release], report))
+    for release in sorted(installed.keys() - recorded.keys()):
+        print(f"{release}: not in the atlas yet; `python -m ptxprobe.atlas` adds it")
+    for report in _probed(path for release, path in installed.items() if release in recorded):
+        found = list(differences(recorded[report.version.release], report))
         print(f"{report.version}: {'differs from' if found else 'agrees with'} the atlas")
         print("".join(f"  {line}\n" for line in found[:_SHOWN_DIFFERENCES]), end="", flush=True)
         if found:
@@ -92,9 +99,16 @@ def page(reports: Sequence[Report]) -> str:
     return support_page(reports, layout.pack(reports), reasons)
 
 
+def _probed(paths: Iterable[str]) -> Iterator[Report]:
+    """Reports with every tier. The bugs come first, since one nvdisasm run serves all toolkits."""
+    for report in all_with_bugs([probe(path) for path in paths]):
+        yield deepen(report, lowest_isas=True)
+
+
 def _facts(report: Report) -> dict[str, str]:
     return {
         **dict.fromkeys(report.feature_names(), "yes"),
+        **dict.fromkeys(report.unknown_features, "unknown"),
         "default -arch": report.default_sm,
         **{f"lowest ISA of {target}": isa for target, isa in (report.target_isas or {}).items()},
         **{

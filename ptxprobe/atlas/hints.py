@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ptxprobe import atlas
 from ptxprobe.atlas.layout import for_reading, ranges
+from ptxprobe.values.report import BUG_PREFIX, OPTION_PREFIX
 from ptxprobe.values.spans import spans
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version, is_version
@@ -18,6 +19,10 @@ def explain(feature: str, version: Version) -> str:
     """One phrase, such as `sm_70 ends with 12.9`. `version` need not be in the atlas."""
     if feature == "ptxas":
         return "no ptxas is in use"
+    if feature.startswith(OPTION_PREFIX):
+        return _when(f"--{feature.removeprefix(OPTION_PREFIX)}", _releases_with(feature), version)
+    if feature.startswith(BUG_PREFIX):
+        return _when("that bug", _releases_with(feature), version)
     parts = _FEATURE.fullmatch(feature)
     what = (parts and parts["what"]) or ""
     sm = Target(parts["sm"]) if parts and parts["sm"] else None

@@ -6,6 +6,8 @@ sms       the releases that take each `-arch`
 targets   the releases that take each `.target` from `isa` on
 families  each of `releases` assembles the family for those of `sms` that it has, from `isa` on,
           or from the SM's own lowest ISA where that is higher
+options   the releases whose `--help` lists each long option
+bugs      the releases that have each known bug
 
 A range is `FIRST-LAST` or `FIRST+`, over the order of `toolkits` or of `sms`.
 """
@@ -15,7 +17,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ptxprobe.values.report import Report
+from ptxprobe.values.report import ABSENT, PRESENT, Report
 from ptxprobe.values.spans import spans
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
@@ -58,6 +60,8 @@ def pack(reports: Sequence[Report]) -> Tables:
 
     isas_of, sms_of = [r.isas for r in reports], [r.sms for r in reports]
     targets_of = [(r.target_isas or {}).items() for r in reports]
+    options_of = [(r.options or {}).items() for r in reports]
+    bugs_of = [(r.bugs or {}).items() for r in reports]
     return {
         "toolkits": [
             {"toolkit": r.version, "default_sm": r.default_sm, "ptr32": spans(r.ptr32_sms, r.sms)}
@@ -75,6 +79,14 @@ def pack(reports: Sequence[Report]) -> Tables:
         "families": [
             row for name in reports[-1].families or {} for row in _family_rows(name, reports)
         ],
+        "options": [
+            {"option": option, "short": short, "releases": having(options_of, (option, short))}
+            for option, short in sorted({pair for pairs in options_of for pair in pairs})
+        ],
+        "bugs": [
+            {"bug": name, "releases": having(bugs_of, (name, PRESENT))}
+            for name in reports[-1].bugs or {}
+        ],
     }
 
 
@@ -90,6 +102,8 @@ def unpack(tables: Tables) -> tuple[Report, ...]:
         return rows
 
     isas, sms, targets, families = map(by_release, ("isas", "sms", "targets", "families"))
+    options, bugs = by_release("options"), by_release("bugs")
+    no_bugs = {row["bug"]: ABSENT for row in tables["bugs"]}
 
     def report(toolkit: Row, release: str) -> Report:
         own_isas = tuple(Isa(row["isa"]) for row in isas[release])
@@ -113,6 +127,8 @@ def unpack(tables: Tables) -> tuple[Report, ...]:
             default_sm=Target(toolkit["default_sm"]),
             isas=own_isas,
             ptr32_sms=tuple(map(Target, members(toolkit["ptr32"], own_sms))),
+            options={row["option"]: row["short"] for row in options[release]},
+            bugs=no_bugs | {row["bug"]: PRESENT for row in bugs[release]},
             families={name: tuple(lowest) for name, lowest in family_isas.items()},
             family_isas=family_isas,
             target_isas=target_isas,

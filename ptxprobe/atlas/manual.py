@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ptxprobe.atlas.layout import Row, Tables, for_reading, ranges
+from ptxprobe.bugs.catalogue import EVIDENCE, known_bugs
 from ptxprobe.tools.ptxas.families.catalogue import catalogue
 from ptxprobe.values.report import Report
+from ptxprobe.values.version import Version
 
 _PAGE = """\
 # Support tables
@@ -52,6 +54,18 @@ SM's applies. A family is one entry in `tools/ptxas/families/families.toml`, and
 The test of every other family also has a launch, which runs where there is a GPU for it.
 
 {only_assembled}
+
+## Options
+
+An option is `ptxas-option-NAME`. The table leaves out those that every release has.
+
+{options}
+
+## Known bugs
+
+A bug is `ptxas-bug-NAME`. [Known bugs](bugs.md) says how each is found.
+
+{bugs}
 """
 
 
@@ -71,6 +85,10 @@ def support_page(reports: Sequence[Report], tables: Tables, reasons: Mapping[str
             ("Family", "Meaning", "Releases", "SMs", "Lowest ISA"), _families(tables["families"])
         ),
         only_assembled=_table(("Family", "Why"), ((f"`{n}`", why) for n, why in reasons.items())),
+        options=_table(("Option", "Short", "Releases"), _options(tables)),
+        bugs=_table(
+            ("Bug", "What goes wrong", "Releases", "SMs", "Evidence", "Workaround"), _bugs(tables)
+        ),
     )
 
 
@@ -97,6 +115,21 @@ def _families(rows: Sequence[Row]) -> Iterable[Sequence[str]]:
         for row in group:
             yield *heading, row["releases"] or "none", for_reading(row["sms"]), row["isa"]
             heading = "", ""
+
+
+def _options(tables: Tables) -> Iterable[Sequence[str]]:
+    throughout = f"{Version(tables['toolkits'][0]['toolkit']).release}+"
+    for row in tables["options"]:
+        if row["releases"] != throughout:
+            yield f"`--{row['option']}`", f"`-{row['short']}`", row["releases"]
+
+
+def _bugs(tables: Tables) -> Iterable[Sequence[str]]:
+    for row in tables["bugs"]:
+        bug = known_bugs()[row["bug"]]
+        name = f"[`{bug.name}`](../test-suites/known-bugs/{bug.name}.ptx)"
+        facts = (row["releases"] or "none", bug.sms, EVIDENCE[bug.evidence], bug.workaround)
+        yield name, bug.summary, *facts
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,7 +1,8 @@
-"""Show the ptxas features gained and lost from A to B.
+"""Show the ptxas features gained and lost from A to B, and the known bugs that come and go.
 
 Each is a version, a path to ptxas, or a report saved with `--format json`. The exit status is 0
-whatever the difference, unless --fail-on-loss is given.
+whatever the difference, unless --fail-on-loss is given. Bugs are compared unless a report was
+saved without --bugs.
 
 examples:
   ptxprobe diff 12.9 13.0
@@ -15,7 +16,9 @@ import os
 import sys
 
 from ptxprobe import documents
+from ptxprobe.bugs.probe import all_with_bugs
 from ptxprobe.cli import options
+from ptxprobe.cli.machine_code import add_nvdisasm
 from ptxprobe.errors import BadInput
 from ptxprobe.features.difference import difference
 from ptxprobe.reports.difference import FORMATS
@@ -38,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fail-on-loss", action="store_true", help="exit 1 if B lacks an ability that A has"
     )
     options.add_format(parser, FORMATS)
+    add_nvdisasm(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -53,7 +57,10 @@ def run(arguments: argparse.Namespace) -> int:
             raise BadInput("diff compares two toolkits, so neither can be `all`")
         return saved.get(name) or deepen(select([name])[0], instructions=instructions)
 
-    found = difference(*map(report_of, operands))
+    reports = list(map(report_of, operands))
+    if all(report.bugs is not None for report in saved.values()):
+        reports = all_with_bugs(reports, arguments.nvdisasm)
+    found = difference(*reports)
     sys.stdout.write(FORMATS[arguments.format](found, style_for(sys.stdout)))
     return 1 if arguments.fail_on_loss and found.loses_an_ability else 0
 

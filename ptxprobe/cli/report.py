@@ -4,7 +4,7 @@ examples:
   ptxprobe
   ptxprobe --ptxas 12.4 --format features
   ptxprobe --instructions --family 'tcgen05*' --sm 'sm_1??a'
-  ptxprobe --format json > today.json
+  ptxprobe --bugs --format json > today.json
   ptxprobe --format lit > ptxas.cfg.py
 """
 
@@ -27,6 +27,7 @@ from ptxprobe.values.report import Report, ToolReport
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_ptxas(parser)
     options.add_format(parser, FORMATS)
+    parser.add_argument("--bugs", action="store_true", help="add the known bugs that it has")
     grid = parser.add_argument_group("instruction families (each of these turns them on)")
     grid.add_argument("--instructions", action="store_true", help="add the family x SM grid")
     grid.add_argument("--lowest-isa", action="store_true", help="find each one's lowest PTX ISA")
@@ -41,6 +42,10 @@ def run(arguments: argparse.Namespace) -> int:
     toolkits = [options.one_ptxas(arguments)] if is_snippet else select(arguments.ptxas)
     instructions = bool(arguments.instructions or arguments.family or arguments.sm)
     choices = options.companion_choices(arguments)
+    if arguments.bugs:
+        from ptxprobe.bugs.probe import all_with_bugs
+
+        toolkits = all_with_bugs(toolkits, choices.get("nvdisasm"))
     subjects = [
         Subject(
             deepen(ptxas, instructions=instructions, lowest_isas=arguments.lowest_isa),

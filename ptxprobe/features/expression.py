@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Set
 from functools import lru_cache
+from itertools import combinations
 
 from lit.BooleanExpression import BooleanExpression
 
@@ -12,6 +13,7 @@ from ptxprobe.errors import BadInput
 
 LENGTH_LIMIT = 10_000
 NESTING_LIMIT = 100
+_MOST_UNKNOWNS_TRIED = 10
 
 
 @lru_cache(maxsize=4096)
@@ -47,6 +49,22 @@ def relevant(names: tuple[str, ...], features: Set[str]) -> frozenset[str]:
 
 def holds(expression: str, features: Set[str]) -> bool:
     return _evaluate(expression, relevant(names_in(expression), features))
+
+
+def deciders(expression: str, features: Set[str], unknown: Set[str]) -> list[str]:
+    """The `unknown` features that `expression` names, if its value hangs on them; else none."""
+    names = names_in(expression)
+    # Features that match the same names are alike to the expression, so one stands for them all.
+    alike = {
+        tuple(holds(name, {feature}) for name in names): feature
+        for feature in sorted(relevant(names, unknown), reverse=True)
+    }
+    named = sorted(feature for matches, feature in alike.items() if any(matches))
+    if len(named) > _MOST_UNKNOWNS_TRIED:
+        return named
+    value = holds(expression, features)
+    cases = (case for size in range(len(named)) for case in combinations(named, size + 1))
+    return named if any(holds(expression, {*features, *case}) != value for case in cases) else []
 
 
 @lru_cache(maxsize=4096)

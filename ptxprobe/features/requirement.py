@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from ptxprobe import atlas
 from ptxprobe.atlas.hints import explain
+from ptxprobe.bugs.catalogue import known_bugs
 from ptxprobe.features.expression import holds, is_pattern, names_in, tokens_of
 from ptxprobe.features.toolchain import Toolchain
 from ptxprobe.features.vocabulary import stem
+from ptxprobe.values.report import BUG_PREFIX
 from ptxprobe.values.spans import spans
 
 
@@ -63,7 +65,7 @@ def judge(expression: str, toolchain: Toolchain) -> Judgement:
         toolkit,
         False,
         tuple(
-            Term(name, value, "" if value else _hint(name, toolchain))
+            Term(name, value, _harm(name, toolchain) if value else _hint(name, toolchain))
             for name, value in _culprits(expression, features)
         ),
         tuple(
@@ -96,6 +98,15 @@ def _split(expression: str, operator: str) -> list[str]:
         else:
             parts[-1] += token
     return parts
+
+
+def _harm(name: str, toolchain: Toolchain) -> str:
+    """What goes wrong, if the true `name` is a bug's feature; which bugs, if it is a pattern."""
+    if is_pattern(name):
+        bugs = (each for each in toolchain.features if each.startswith(BUG_PREFIX))
+        return " ".join(sorted(each for each in bugs if holds(name, {each})))
+    bug = name.startswith(BUG_PREFIX) and known_bugs().get(name.removeprefix(BUG_PREFIX))
+    return bug.summary if bug else ""
 
 
 def _hint(name: str, toolchain: Toolchain) -> str:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
-from ptxprobe.features.expression import holds, is_pattern, names_in
+from ptxprobe.bugs import probe as bugs
+from ptxprobe.features.expression import deciders, holds, is_pattern, names_in
 from ptxprobe.features.vocabulary import check_known, stem
 from ptxprobe.tools.ptxas.selection import deepen
 from ptxprobe.tools.registry import COMPANIONS, probe_companion
-from ptxprobe.values.report import Report, ToolReport
+from ptxprobe.values.report import BUG_PREFIX, Report, ToolReport
 
 INSTRUCTIONS = "instructions"
+BUGS = "bugs"
+
+_PREFIXES = {INSTRUCTIONS: "ptxas-has-", BUGS: BUG_PREFIX}
 
 
 class Toolchain:
@@ -27,16 +31,22 @@ class Toolchain:
         return own.union(*(report.features for report in self.companions.values()))
 
     def load(self, tier: str) -> frozenset[str]:
-        """Probe INSTRUCTIONS or a companion, once, and return the features that come with it."""
-        if tier == INSTRUCTIONS:
-            self.ptxas = self.ptxas and deepen(self.ptxas, instructions=True)
+        """Probe INSTRUCTIONS, BUGS or a companion, once, and return the features that it brings."""
+        if tier in _PREFIXES:
+            if self.ptxas and tier == BUGS:
+                self.ptxas = bugs.with_bugs(self.ptxas, self._choices["nvdisasm"])
+            elif self.ptxas:
+                self.ptxas = deepen(self.ptxas, instructions=True)
             return self.ptxas.features if self.ptxas else frozenset()
         if tier not in self.companions:
             self.companions[tier] = probe_companion(tier, self.ptxas, self._choices[tier])
         return self.companions[tier].features
 
     def holds(self, expression: str) -> bool:
-        """Raises BadInput on bad syntax or an unknown name."""
+        """Evaluate `expression`, probing what it names.
+
+        Raises BadInput on bad syntax or a misspelt name, and whatever `check_decided` raises.
+        """
         names = names_in(expression)
         for tier in tiers_for(names):
             self.load(tier)
@@ -44,7 +54,20 @@ class Toolchain:
         for name in names:
             if not is_pattern(name):
                 check_known(name, features)
+        self.check_decided(expression, features)
         return holds(expression, features)
+
+    def check_decided(self, expression: str, features: Set[str]) -> None:
+        """Refuse an expression whose value hangs on a bug that is `unknown` on this ptxas.
+
+        Raises NotFound where no nvdisasm can show the canary's code, and BrokenTool where the
+        canary ended in neither its bad nor its good way.
+        """
+        if not (self.ptxas and (unknown := self.ptxas.unknown_features)):
+            return
+        if names := deciders(expression, features, unknown):
+            [diagnoses] = bugs.examine([self.ptxas], self._choices["nvdisasm"])
+            raise next(each.as_error() for each in diagnoses if BUG_PREFIX + each.bug == names[0])
 
 
 def tiers_for(names: Iterable[str]) -> list[str]:
@@ -52,8 +75,11 @@ def tiers_for(names: Iterable[str]) -> list[str]:
     tiers = []
     for name in names:
         literal = name.partition("{{")[0]
-        if name.startswith("ptxas-has-") or (is_pattern(name) and "ptxas-has-".startswith(literal)):
-            tiers.append(INSTRUCTIONS)
+        tiers += [
+            tier
+            for tier, prefix in _PREFIXES.items()
+            if name.startswith(prefix) or (is_pattern(name) and prefix.startswith(literal))
+        ]
         tiers += [
             tool
             for tool in COMPANIONS

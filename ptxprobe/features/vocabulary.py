@@ -13,10 +13,11 @@ from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 
 from ptxprobe import atlas
+from ptxprobe.bugs.catalogue import bug_names
 from ptxprobe.errors import UnknownFeature
 from ptxprobe.tools.ptxas.families.catalogue import catalogue
 from ptxprobe.tools.registry import COMPANIONS, TOOLS
-from ptxprobe.values.report import FIRST_GE_MAJOR
+from ptxprobe.values.report import FIRST_GE_MAJOR, OPTION_PREFIX
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version, versions_up_to
 
@@ -30,6 +31,8 @@ _PTXAS_NAMES = (
     "ptxas-ptr32-{sm}",
     "ptxas-has-{family}",
     "ptxas-has-{family}-{sm}",
+    "ptxas-option-{option}",
+    "ptxas-bug-{bug}",
 )
 _NUMBER = "(?:0|[1-9][0-9]{0,3})"
 _DOTTED = rf"{_NUMBER}\.{_NUMBER}"
@@ -39,6 +42,8 @@ _SHAPES = {
     "isa": _DOTTED,
     "sm": f"sm_{_NUMBER}[a-z]?",
     "family": "[a-z0-9-]+",
+    "option": "[A-Za-z0-9_-]+",
+    "bug": "[a-z0-9-]+",
     "n": _NUMBER,
 }
 _NEWEST_SUGGESTED_N = 40
@@ -69,6 +74,9 @@ def standing(name: str) -> Standing:
 
 def nearest(name: str, also: Collection[str] = ()) -> str | None:
     """The known name that `name` was most likely meant to be."""
+    long_forms = {OPTION_PREFIX + short: long for long, short in atlas.options().items()}
+    if name in long_forms:
+        return OPTION_PREFIX + long_forms[name]
     # Most slips are in the punctuation, the case or a missing stem; try those before guessing.
     bare, known = _letters_and_digits(name), {}
     for each in itertools.chain(also, _spellings(name)):
@@ -110,6 +118,10 @@ def _values(kind: str) -> tuple[str, ...]:
     """What may stand for `{kind}`, oldest first."""
     if kind == "family":
         return tuple(catalogue())
+    if kind == "option":
+        return tuple(atlas.options())
+    if kind == "bug":
+        return bug_names()
     if kind == "n":
         return tuple(map(str, range(_NEWEST_SUGGESTED_N)))
     if kind == "sm":
@@ -125,7 +137,7 @@ def _standing_of(kind: str, value: str) -> Standing:
     known = _values(kind)
     if kind == "n" or value in known:
         return Standing.KNOWN
-    if kind == "family":
+    if kind in ("family", "option", "bug"):
         return Standing.UNKNOWN
     if kind == "sm":
         # The newest family can still grow, as sm_120 did with sm_121.

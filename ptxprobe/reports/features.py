@@ -11,7 +11,7 @@ from ptxprobe import documents
 from ptxprobe.lit import words
 from ptxprobe.reports import markdown
 from ptxprobe.reports.style import WIDTH, Style, labelled, printable
-from ptxprobe.values.report import Report, ToolReport
+from ptxprobe.values.report import PRESENT, UNKNOWN, Report, ToolReport
 from ptxprobe.values.report_json import to_json
 from ptxprobe.values.spans import spans
 
@@ -127,7 +127,18 @@ def _ptxas_rows(ptxas: Report) -> list[tuple[str, str]]:
         ("default", ptxas.default_sm),
         ("PTX ISA", isas),
         ("32-bit", spans(ptxas.ptr32_sms, ptxas.sms).replace("-", " to ") or "no"),
+        *_bug_rows(ptxas),
     ]
+
+
+def _bug_rows(ptxas: Report) -> list[tuple[str, str]]:
+    if ptxas.bugs is None:
+        return []
+    present, unknown = (
+        " ".join(name for name, own in ptxas.bugs.items() if own == status)
+        for status in (PRESENT, UNKNOWN)
+    )
+    return [("bugs", present or "none found"), *([("unknown", unknown)] if unknown else [])]
 
 
 def _all_minors(last: tuple[int, ...]) -> list[str]:

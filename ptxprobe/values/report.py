@@ -12,6 +12,12 @@ from ptxprobe.values.version import Isa, Version, versions_up_to
 # `ptxas-ge-*` starts at 11.0.
 FIRST_GE_MAJOR = 11
 
+OPTION_PREFIX = "ptxas-option-"
+BUG_PREFIX = "ptxas-bug-"
+
+# What a known bug's canary shows. An unknown bug is neither of the others, and so no feature.
+PRESENT, ABSENT, UNKNOWN = "present", "absent", "unknown"
+
 
 @dataclass(frozen=True)
 class Report:
@@ -22,7 +28,11 @@ class Report:
     default_sm: Target
     isas: tuple[Isa, ...]
     ptr32_sms: tuple[Target, ...]
-    # The next three are None unless they were asked for.
+    options: Mapping[str, str] | None = field(default=None, hash=False, kw_only=True)
+    """Each long option of `--help` -> its short form, without dashes. Older saved reports: None."""
+    # The next four are None unless they were asked for.
+    bugs: Mapping[str, str] | None = field(default=None, hash=False, kw_only=True)
+    """Each known bug -> `present`, `absent` or `unknown`."""
     families: Mapping[str, tuple[Target, ...]] | None = field(default=None, hash=False)
     """Instruction family -> the SMs that assemble it; empty for a family that none does."""
     family_isas: Mapping[str, Mapping[Target, Isa]] | None = field(default=None, hash=False)
@@ -41,6 +51,11 @@ class Report:
         """The lit feature names that hold."""
         return frozenset(self.feature_names())
 
+    @property
+    def unknown_features(self) -> frozenset[str]:
+        """The `ptxas-bug-*` names that are not among `features`, and yet may be true."""
+        return frozenset(self._bug_features(UNKNOWN))
+
     def feature_names(self) -> Iterator[str]:
         """The same names, in reading order."""
         yield "ptxas"
@@ -53,11 +68,16 @@ class Report:
             if sms:
                 yield f"ptxas-{ability}"
             yield from (f"ptxas-{ability}-{sm}" for sm in sms)
+        yield from (OPTION_PREFIX + name for name in self.options or ())
+        yield from self._bug_features(PRESENT)
+
+    def _bug_features(self, status: str) -> Iterator[str]:
+        return (BUG_PREFIX + name for name, own in (self.bugs or {}).items() if own == status)
 
 
 @dataclass(frozen=True)
 class ToolReport:
-    """What a companion of ptxas can do: the GPU, libnvvm, llc, clang or FileCheck."""
+    """What a companion of ptxas can do: the GPU, a compiler, nvdisasm or FileCheck."""
 
     name: str
     """The stem of its features, which holds by itself exactly when the tool can be used."""

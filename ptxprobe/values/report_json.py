@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ptxprobe.values.report import Report
+from ptxprobe.values.report import ABSENT, PRESENT, UNKNOWN, Report
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 
@@ -26,6 +26,10 @@ def to_json(report: Report) -> dict[str, Any]:
         "isas": report.isas,
         "ptr32_sms": report.ptr32_sms,
     }
+    if report.options is not None:
+        data["options"] = dict(report.options)
+    if report.bugs is not None:
+        data["bugs"] = dict(report.bugs)
     if report.families is not None:
         data["families"] = dict(report.families)
     if report.family_isas is not None:
@@ -48,6 +52,8 @@ def from_json(data: Mapping[str, Any]) -> Report:
         default_sm=Target(data["default_sm"]),
         isas=tuple(map(Isa, data["isas"])),
         ptr32_sms=tuple(map(Target, data["ptr32_sms"])),
+        options=_texts(data["options"]) if "options" in data else None,
+        bugs=_texts(data["bugs"]) if "bugs" in data else None,
         families=families,
         family_isas=family_isas,
         target_isas=_isas_by_target(data["target_isas"]) if "target_isas" in data else None,
@@ -56,10 +62,16 @@ def from_json(data: Mapping[str, Any]) -> Report:
     )
     if not (report.sms and report.isas):
         raise ValueError("it lists no SM or no ISA")
+    if strange := set((report.bugs or {}).values()) - {PRESENT, ABSENT, UNKNOWN}:
+        raise ValueError(f"{min(strange)!r} is not the status of a bug")
     for version in (report.version, *report.isas):
         if "." not in version or max(version.parts[:2]) > _LARGEST_PART:
             raise ValueError(f"{version} is not a version such as 12.4")
     return report
+
+
+def _texts(data: Mapping[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in data.items()}
 
 
 def _isas_by_target(data: Mapping[str, str]) -> Mapping[Target, Isa]:

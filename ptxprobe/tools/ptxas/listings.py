@@ -39,6 +39,12 @@ def targets_in_help(text: str) -> tuple[set[Target], Target | None]:
     return set(map(Target, quoted.findall(allowed))), Target(defaults[0]) if defaults else None
 
 
+def options_in_help(text: str) -> dict[str, str]:
+    """Each long option -> its short form, or the empty string; both without their dashes."""
+    headings = re.findall(r"^--([A-Za-z0-9][\w-]*)(?:.*?\(-([\w-]+)\))?", text, re.MULTILINE)
+    return dict(sorted(headings))
+
+
 def targets_in_listing(text: str) -> set[Target]:
     """ptxas lists bare numbers; nvcc's spelling of the option lists `compute_90`."""
     words = (re.fullmatch(r"(?:sm_|compute_)?([0-9]{2,4}[a-z]?),?", word) for word in text.split())

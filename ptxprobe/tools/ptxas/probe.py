@@ -1,4 +1,4 @@
-"""Find out a ptxas's version, SMs, ISAs and 32-bit support by running it."""
+"""Find out a ptxas's version, SMs, ISAs, options and 32-bit support by running it."""
 
 from __future__ import annotations
 
@@ -59,6 +59,7 @@ def interrogate(ptxas: str) -> Report:
         default_sm=default,
         isas=tuple(sorted(isas)),
         ptr32_sms=tuple(sorted(_accepted(ptr32))),
+        options=listings.options_in_help(manual.text),
         path=ptxas,
     )
 

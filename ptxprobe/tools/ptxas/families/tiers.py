@@ -55,4 +55,9 @@ def _cached(tier: str, report: Report, probe: Callable[[], Report]) -> Report:
         check_unchanged(report)
         cache.store(entry, answers)
     deeper = from_json(json.loads(answers))
-    return replace(deeper, path=report.path, origin=report.origin, identity=report.identity)
+    return replace(
+        report,
+        families=deeper.families,
+        family_isas=deeper.family_isas,
+        target_isas=deeper.target_isas,
+    )
