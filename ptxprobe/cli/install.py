@@ -1,7 +1,7 @@
 """Fetch ptxas, libnvvm and libdevice from NVIDIA's wheels, through pip and its settings.
 
 They go to PTXPROBE_HOME, or the platform's cache folder. A version that is already there is
-not fetched again.
+not fetched again. This Python need not have a pip of its own.
 
 examples:
   ptxprobe install 12.4          the newest 12.4.x
@@ -13,6 +13,8 @@ from __future__ import annotations
 
 import argparse
 import sys
+import threading
+from typing import TextIO
 
 from ptxprobe import documents
 from ptxprobe.cli import options
@@ -24,6 +26,7 @@ from ptxprobe.tools.ptxas.binary import probe_binary
 from ptxprobe.values.version import Version, is_version
 
 _DOWNLOADS_AT_ONCE = 4
+_printing = threading.Lock()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     def provide(version: Version) -> dict[str, object]:
         already = next((found for found in present if found.is_within(version)), None)
-        found = already or install(version, lambda step: options.say(step, sys.stderr))
+        found = already or install(version, lambda step: _say(step, sys.stderr))
         report = probe_binary(find.installed()[found])
         return {"toolkit": report.version, "path": report.path, "fetched": not already}
 
@@ -55,10 +58,16 @@ def run(arguments: argparse.Namespace) -> int:
         records.append(record)
         if arguments.format == "text":
             state = "installed" if record["fetched"] else "is already installed"
-            options.say(f"ptxas {record['toolkit']} {state} at {record['path']}", sys.stdout)
+            _say(f"ptxas {record['toolkit']} {state} at {record['path']}", sys.stdout)
     if arguments.format == "json":
         sys.stdout.write(documents.dump("install", {"toolkits": records}))
     return 0
+
+
+def _say(line: str, stream: TextIO) -> None:
+    """Print a line. The downloads' threads take turns, or their lines would run together."""
+    with _printing:
+        options.say(line, stream)
 
 
 def _version(text: str) -> Version:

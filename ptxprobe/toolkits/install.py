@@ -6,10 +6,9 @@ A toolkit is laid out like CUDA's own: `bin/ptxas`, `nvvm/lib64/` (`nvvm/bin/` o
 
 from __future__ import annotations
 
-import os
+import platform
 import re
 import shutil
-import sys
 import tempfile
 import zipfile
 from collections.abc import Callable
@@ -19,23 +18,15 @@ from packaging.utils import parse_wheel_filename
 from packaging.version import Version as WheelVersion
 
 from ptxprobe.errors import BadInput, BrokenTool, NotFound
-from ptxprobe.process.run import Job, run
 from ptxprobe.toolkits import find
+from ptxprobe.toolkits.pip import run_pip
 from ptxprobe.values.version import Version
 
 _PROJECTS = {11: "nvidia-cuda-nvcc-cu11", 12: "nvidia-cuda-nvcc-cu12"}
 _CURRENT_PROJECT = "nvidia-cuda-nvcc"
 _NVVM_PROJECT = "nvidia-nvvm"
 _OLDEST = Version("11.7")
-_PIP_SECONDS = 3600
-_PIP_SETTINGS = {
-    # Its output is the answer.
-    "PIP_QUIET": "0",
-    "PIP_NO_COLOR": "1",
-    # These guard what is installed into this Python, which a download leaves alone.
-    "PIP_CONSTRAINT": os.devnull,
-    "PIP_REQUIRE_VIRTUALENV": "0",
-}
+_WITHOUT_AARCH64 = "11.7 or 12.0 to 12.2"
 _PLACES = {
     r"ptxas(\.exe)?": "bin",
     r"libnvvm\.so[.0-9]*": "nvvm/lib64",
@@ -119,18 +110,17 @@ def _unpack(wheel: Path, toolkit: Path) -> None:
 
 
 def _pip(*arguments: str, wanted: str) -> str:
-    command = [sys.executable, "-P", "-m", "pip", "--disable-pip-version-check", "--no-input"]
-    # In the user's folder, where relative paths in pip's settings mean what they expect.
-    outcome = run(
-        Job([*command, *arguments], _PIP_SECONDS, cwd=".", env={**os.environ, **_PIP_SETTINGS})
-    )
+    """pip's output. A failure is raised with its cause; `wanted` names what was asked for."""
+    outcome = run_pip(arguments)
     if outcome.ok:
         return outcome.text
-    if "No module named pip" in outcome.text:
-        raise NotFound(f"installing needs pip; run `{sys.executable} -m ensurepip`")
     offered = re.search(r"from versions: (\d[^)]*)\)", outcome.text)
     if offered and "Retrying" not in outcome.text:
-        raise NotFound(f"the package index has no {wanted}; it offers {offered[1]}")
+        machine = platform.machine()
+        gap = f"\nNVIDIA has no aarch64 wheel of {_WITHOUT_AARCH64}." * (machine == "aarch64")
+        raise NotFound(
+            f"the package index has no {wanted} for {machine}; it offers {offered[1]}{gap}"
+        )
     reason = outcome.last_line or f"it {outcome.ending}"
     raise NotFound(
         f"pip could not fetch {wanted}: {reason}\n"
