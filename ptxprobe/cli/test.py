@@ -20,7 +20,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from ptxprobe import storage
-from ptxprobe.cli import conclude, options
+from ptxprobe.cli import conclude, fuller_toolkit, options
 from ptxprobe.errors import BadInput
 from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
@@ -100,7 +100,10 @@ def run(arguments: argparse.Namespace) -> int:
     again = [f"-D{name}={value}" for name, value in params.items()]
     again += [f"--timeout={arguments.timeout}"] if arguments.timeout is not None else []
     finished = finished._replace(paths=given, options=tuple(again))
-    return conclude.conclude(arguments, finished, is_every_toolkit="all" in arguments.ptxas)
+    status = conclude.conclude(arguments, finished, is_every_toolkit="all" in arguments.ptxas)
+    if not (arguments.paths or arguments.ptxas):
+        fuller_toolkit.suggest(toolkits[0])
+    return status
 
 
 def _lit_variable(option: str) -> str | None:
