@@ -33,9 +33,10 @@ STOCK_CONFIG = """
 def _built():
     if sys.platform != "linux":
         pytest.skip("the stand-in driver is for Linux")
-    include = Path(support.newest()).parent.parent / "include"
-    if not shutil.which("gcc") or not (include / "cuda.h").exists():
-        support.missing("needs gcc, and cuda.h from the `cuda` extra")
+    headers = [file for at in sys.path for file in Path(at).glob("nvidia/cu*/include/cuda.h")]
+    if not shutil.which("gcc") or not headers:
+        support.missing("needs gcc, and cuda.h from the `test` extra")
+    include = min(headers).parent
     folder = tempfile.TemporaryDirectory(prefix="standin-")  # Removed when pytest ends.
     output = Path(folder.name, "libcuda.so.1")
     options = ("-shared", "-fPIC", "-Wall", "-Werror", "-Wl,-soname,libcuda.so.1", f"-I{include}")
