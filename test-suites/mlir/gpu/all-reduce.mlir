@@ -1,0 +1,24 @@
+// gpu.all_reduce shuffles within warps and meets in shared memory, also when the last warp is short.
+// RUN: mlir-opt %s --gpu-lower-to-nvvm-pipeline="cubin-chip=sm_75 cubin-features=+ptx63 \
+// RUN:   cubin-format=isa kernel-bare-ptr-calling-convention" | %mlir-ptx > %t.ptx
+// RUN: FileCheck %s < %t.ptx
+// RUN: %if ptxas-sm_75 %{ %ptxas-verify -arch=sm_75 < %t.ptx %}
+// RUN: %if gpu-sm_75 %{ %gpu-run %s < %t.ptx %}
+
+// BUFFER: data i32[72] = iota 1
+// LAUNCH: total<<<1, 72>>>(data)
+// EXPECT: data = fill 2628
+
+// CHECK: .shared .align 4 .b8 {{.*}}[128];
+// CHECK-DAG: shfl.sync.bfly.b32
+// CHECK-DAG: st.shared
+// CHECK-DAG: bar.sync 0;
+gpu.module @kernels {
+  gpu.func @total(%data: memref<72xi32>) kernel {
+    %x = gpu.thread_id x
+    %mine = memref.load %data[%x] : memref<72xi32>
+    %sum = gpu.all_reduce add %mine uniform {} : (i32) -> i32
+    memref.store %sum, %data[%x] : memref<72xi32>
+    gpu.return
+  }
+}

@@ -1,0 +1,2 @@
+# The operations and CHECK lines here are those of LLVM 22.
+config.requires = ["mlir-ge-22"]
