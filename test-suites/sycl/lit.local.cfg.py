@@ -1,0 +1,2 @@
+config.suffixes = [".cpp"]
+config.requires = ["sycl"]
