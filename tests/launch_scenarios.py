@@ -81,11 +81,11 @@ class Scenarios:
             (-2, "before the start of b, 2 to 2 bytes"),
         ],
     )
-    def test_guards_catch_an_overrun(self, gpu_run, offset, message):
+    def test_margins_catch_an_overrun(self, gpu_run, offset, message):
         launch = f"LAUNCH: poke<<<1, 1>>>(b, i64 {offset}, u8 0)"
         assert_fails(gpu_run(f"BUFFER: b u8[3] = fill 7\n{launch}\nEXPECT: b = 7 7 7"), message)
 
-    def test_copying_one_guard_onto_another_is_an_overrun(self, gpu_run):
+    def test_copying_one_margin_onto_another_is_an_overrun(self, gpu_run):
         outcome = gpu_run(COPY + "LAUNCH: copy<<<1, 8>>>(a, b)\nEXPECT: b = iota 1")
         assert_fails(outcome, "past the end of b")
 

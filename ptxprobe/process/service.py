@@ -62,7 +62,7 @@ def start(make: Callable[[], object]) -> str:
 
 
 def is_open(channel: str) -> bool:
-    """Whether the channel exists and is this user's alone, which matters: replies are pickles."""
+    """Whether the channel exists and is this user's alone. Replies are pickles, so it must be."""
     try:
         status = os.lstat(channel)
     except OSError:

@@ -117,7 +117,7 @@ def close_device(ordinal: int) -> None:
 
 
 def is_usable() -> bool:
-    """A fault is sticky: every later call reports it again."""
+    """Whether the context still works. After a fault, every later call reports that fault again."""
     return bool(cu.cuCtxSynchronize()[0] == cu.CUresult.CUDA_SUCCESS)
 
 
@@ -133,7 +133,7 @@ class Scope(contextlib.ExitStack):
         return {name: _call(cu.cuModuleGetFunction, module, name.encode()) for name in names}
 
     def upload(self, data: bytes) -> int:
-        """The address of a copy on the device, aligned to 256 bytes."""
+        """Copy `data` to the device, and return its address, which is aligned to 256 bytes."""
         address = int(self._own(_call(cu.cuMemAlloc, len(data)), cu.cuMemFree))
         write(address, data)
         return address
@@ -178,7 +178,11 @@ def read(address: int, size: int) -> bytearray:
 
 
 def tensor_map(view: View, element: Element, address: int) -> bytes:
-    """Through ctypes: the driver asks for a map aligned to 64 bytes, and the bindings' is not."""
+    """The bytes of a tensor map for the memory at `address`.
+
+    The call goes through ctypes: the driver wants a map aligned to 64 bytes, and the bindings' is
+    not.
+    """
     encode = _ENCODE_TILED(int(_call(cu.cuGetProcAddress, b"cuTensorMapEncodeTiled", 12000, 0)))
     name = _MAP_TYPES.get(element.name, f"{_MAP_KINDS[element.name[0]]}{8 * element.size}")
     kind = getattr(cu.CUtensorMapDataType, f"CU_TENSOR_MAP_DATA_TYPE_{name}")

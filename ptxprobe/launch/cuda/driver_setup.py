@@ -78,7 +78,7 @@ def _is_in_loader_cache() -> bool:
 
 
 def _unlinked_library(folder: str) -> str | None:
-    """A file such as libcuda.so.580.65.06. It is ldconfig that links the usual name to it."""
+    """The driver in `folder` under a name such as libcuda.so.580.65.06, with no link to it."""
     try:
         names = [name for name in os.listdir(folder) if name.startswith("libcuda.so.")]
     except OSError:

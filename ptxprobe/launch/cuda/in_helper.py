@@ -60,5 +60,5 @@ def advance(index: int) -> Step:
 
 @cache
 def _load_driver() -> ctypes.CDLL:
-    """cuda-bindings takes a driver that is already loaded, wherever its file lies."""
+    """Load the driver's library. cuda-bindings then uses that one, wherever its file lies."""
     return ctypes.CDLL(driver_library())

@@ -1,4 +1,4 @@
-"""The workers that hold the devices' contexts, and whose turn it is on each."""
+"""A context holder for each device, and the queue of threads that want to launch on it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 
 from ptxprobe.launch.cuda.discovery import list_devices
-from ptxprobe.launch.cuda.worker import Worker
+from ptxprobe.launch.cuda.holder import Holder
 from ptxprobe.launch.devices import Device, Inventory
 from ptxprobe.launch.plan import Plan
 from ptxprobe.launch.results import Execution
@@ -28,20 +28,20 @@ class Pool:
     """
 
     def __init__(self, *, expects_more: bool = False) -> None:
-        """With `expects_more`, an exclusive device is kept a moment for the next plan."""
+        """Make an empty pool. With `expects_more`, it keeps an exclusive device between plans."""
         self._expects_more = expects_more
         self._inventory: Inventory | None = None
-        self._workers: dict[Device, Worker] = {}
+        self._holders: dict[Device, Holder] = {}
         self._lock = threading.Lock()
 
     def inventory(self) -> Inventory:
         """The visible devices. The process that lists them stays, to serve the first."""
         with self._lock:
             if self._inventory is None:
-                first = Worker()
+                first = Holder()
                 self._inventory = list_devices(first.helper)
-                self._workers = dict.fromkeys(self._inventory.devices[:1], first)
-                if not self._workers:
+                self._holders = dict.fromkeys(self._inventory.devices[:1], first)
+                if not self._holders:
                     first.helper.stop()
             return self._inventory
 
@@ -52,42 +52,42 @@ class Pool:
 
     def execute(self, device: Device, cubin: bytes, plan: Plan, timeout: float) -> Execution:
         """Run a plan, with `timeout` seconds for each launch. Raises DeviceTaken."""
-        with self._turn(device, keeps_context=self._expects_more) as worker:
-            return worker.execute(device, cubin, plan, timeout)
+        with self._turn(device, keeps_context=self._expects_more) as holder:
+            return holder.execute(device, cubin, plan, timeout)
 
     @contextlib.contextmanager
-    def _turn(self, device: Device, *, keeps_context: bool) -> Iterator[Worker]:
-        """The device's worker, with its context open, for this thread alone."""
-        worker = self._wait_for(device)
+    def _turn(self, device: Device, *, keeps_context: bool) -> Iterator[Holder]:
+        """The device's holder, with its context open, for this thread alone."""
+        holder = self._wait_for(device)
         try:
-            if device.is_exclusive and worker.seconds_open > _TURN_SECONDS:
-                worker.close(device)
+            if device.is_exclusive and holder.seconds_open > _TURN_SECONDS:
+                holder.close(device)
                 time.sleep(3 * POLL_SECONDS)
-            worker.open(device)
-            yield worker
+            holder.open(device)
+            yield holder
         finally:
             try:
-                self._leave(device, worker, keeps_context)
+                self._leave(device, holder, keeps_context)
             finally:
-                worker.lock.release()
+                holder.lock.release()
 
-    def _wait_for(self, device: Device) -> Worker:
+    def _wait_for(self, device: Device) -> Holder:
         while True:
             with self._lock:
-                worker = self._workers.get(device)
-                if worker is None or (worker.is_stuck and not device.is_exclusive):
-                    worker = self._workers[device] = Worker()
-            if worker.lock.acquire(timeout=POLL_SECONDS):
-                if self._workers[device] is worker:
-                    return worker
-                worker.lock.release()
+                holder = self._holders.get(device)
+                if holder is None or (holder.is_stuck and not device.is_exclusive):
+                    holder = self._holders[device] = Holder()
+            if holder.lock.acquire(timeout=POLL_SECONDS):
+                if self._holders[device] is holder:
+                    return holder
+                holder.lock.release()
 
-    def _leave(self, device: Device, worker: Worker, keeps_context: bool) -> None:
+    def _leave(self, device: Device, holder: Holder, keeps_context: bool) -> None:
         with self._lock:
-            is_replaced = self._workers[device] is not worker
+            is_replaced = self._holders[device] is not holder
         if is_replaced:
-            worker.stop()
+            holder.stop()
         elif device.is_exclusive and keeps_context:
-            worker.close_if_idle_for(device, _IDLE_SECONDS)
+            holder.close_if_idle_for(device, _IDLE_SECONDS)
         elif device.is_exclusive:
-            worker.close(device)
+            holder.close(device)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from ptxprobe.errors import BadInput
 from ptxprobe.launch import arrays, compare
 from ptxprobe.launch.cuda import driver
-from ptxprobe.launch.cuda.fences import GUARD_SIZE, guard, overrun
+from ptxprobe.launch.cuda.margins import MARGIN_SIZE, margin, overrun
 from ptxprobe.launch.plan import (
     ADDRESS_SIZE,
     FAULTS,
@@ -33,8 +33,8 @@ class _Session:
             self._kernels = scope.kernels(cubin, {launch.kernel for launch in plan.launches})
             for name, buffer in plan.buffers.items():
                 data = compare.initial_bytes(buffer, (e for e in expectations if e.buffer == name))
-                guarded = b"".join((guard(name), data, guard(name)))
-                self._addresses[name] = scope.upload(guarded) + GUARD_SIZE
+                padded = b"".join((margin(name), data, margin(name)))
+                self._addresses[name] = scope.upload(padded) + MARGIN_SIZE
             self.scope = scope.pop_all()
 
     def run(self, launch: Launch) -> tuple[Verdict, str]:
@@ -47,8 +47,8 @@ class _Session:
         if error in FAULTS:  # Memory can no longer be read.
             return Verdict.OK, ""
         for name, address in self._addresses.items():
-            starts = (address - GUARD_SIZE, address + self.plan.buffers[name].size)
-            if cause := overrun(name, *(driver.read(start, GUARD_SIZE) for start in starts)):
+            starts = (address - MARGIN_SIZE, address + self.plan.buffers[name].size)
+            if cause := overrun(name, *(driver.read(start, MARGIN_SIZE) for start in starts)):
                 return Verdict.OVERRUN, f"{where} {cause}"
         causes = []
         for expectation in launch.expectations:
@@ -63,7 +63,7 @@ class _Session:
         return Verdict.MISMATCH if causes else Verdict.OK, "\n".join(causes)
 
     def _launch(self, launch: Launch) -> str | None:
-        """The driver's name for how it failed. Failing to prepare it is no answer, and raises."""
+        """Launch, and return the driver's name for any error. One in the preparations is raised."""
         with driver.Scope() as scope:
             afterwards: list[Callable[[], None]] = []
             packed = {
@@ -119,5 +119,5 @@ def advance(index: int) -> Step:
     verdict, message = _session.run(launches[index])
     if verdict is not Verdict.OK or index == len(launches) - 1:
         _session.scope.close()
-    # An overrun may have gone past the guards too, into the context's own memory.
+    # An overrun may have gone past the margins too, into the context's own memory.
     return Step(verdict, message, verdict is not Verdict.OVERRUN and driver.is_usable())

@@ -23,8 +23,8 @@ _PATIENCE_SECONDS = 0.5
 _TAKEN = ("CUDA_ERROR_DEVICE_UNAVAILABLE", "CUDA_ERROR_INVALID_DEVICE")
 
 
-class Worker:
-    """Only the thread that holds `lock` may call its methods."""
+class Holder:
+    """The process that holds one context. Only the thread that has `lock` may call its methods."""
 
     def __init__(self) -> None:
         self.helper = Helper(env={"OPENBLAS_NUM_THREADS": "1"})  # numpy starts faster so.
@@ -34,11 +34,12 @@ class Worker:
 
     @property
     def is_stuck(self) -> bool:
+        """Whether its launch has lasted so long that a new context would serve the queue sooner."""
         return time.monotonic() - self._launch_began > _PATIENCE_SECONDS
 
     @property
     def seconds_open(self) -> float:
-        """For how long it has had its context; negative if it has none."""
+        """The age of its context; negative if it has none."""
         return time.monotonic() - self._opened
 
     def open(self, device: Device) -> None:
@@ -65,7 +66,7 @@ class Worker:
                 self.stop()
 
     def close_if_idle_for(self, device: Device, seconds: float) -> None:
-        """Close it later, unless it has been opened again by then."""
+        """Destroy the context after `seconds`, unless it has been used again by then."""
 
         def close() -> None:
             with self.lock:
