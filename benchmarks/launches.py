@@ -7,57 +7,59 @@ from pathlib import Path
 import ptxprobe
 import timing
 from ptxprobe.launch import devices
-from ptxprobe.launch.cuda import discovery as driver
-from ptxprobe.tools.gpu import probe as gpu
+from ptxprobe.launch.cuda import discovery
+from ptxprobe.launch.cuda.driver_setup import driver_library
+from ptxprobe.tools.registry import probe_companion
 
-TESTS = 300
-
-# Each test stores another number, so that no two modules are the same.
 TEST = """\
 // RUN: {run}
 // BUFFER: out u32[1]
-// LAUNCH: store<<<1, 1>>>(out)
+// LAUNCH: store<<<1, 1>>>(out, u32 {number})
 // EXPECT: out = {number}
 .version 6.0
 .target sm_50
 .address_size 64
-.visible .entry store(.param .u64 out_in)
+.visible .entry store(.param .u64 out_in, .param .u32 number_in)
 {{
     .reg .b64 out;
+    .reg .b32 number;
     ld.param.u64 out, [out_in];
-    st.u32 [out], {number};
+    ld.param.u32 number, [number_in];
+    st.u32 [out], number;
     ret;
 }}
 """
 STOCK_CONFIG = """\
-import lit.formats
+import os, lit.formats
 config.name, config.suffixes, config.test_format = "stock", [".ptx"], lit.formats.ShTest()
+config.environment = dict(os.environ)
 """
 
 
 def measure() -> list[tuple[str, float, float]]:
     """Rows of label, baseline seconds and our seconds, start-up included. Empty with no GPU."""
     ptxas = ptxprobe.probe()
-    if "gpu-sm_50" not in gpu.probe(ptxas).features:
+    if "gpu-sm_50" not in probe_companion("gpu", ptxas).features:
         return []
-    device, arch = next(
-        iter(devices.placements(driver.inventory(), ptxas, ptxprobe.Target("sm_50")).items())
-    )
+    placements = devices.placements(discovery.inventory(), ptxas, ptxprobe.Target("sm_50"))
+    device, arch = next(iter(placements.items()))
+    [count] = timing.sizes(200)
     with timing.scratch() as scratch:
         launcher, stock, ours = (scratch / name for name in ("launch_one", "stock", "ours"))
         source = Path(__file__).with_name("launch_one.c")
         subprocess.run(["gcc", "-O2", "-o", launcher, source, "-ldl"], check=True)
         assemble = f"{shlex.quote(ptxas.path)} -arch={arch} -o %t %s"
-        launch = f"{shlex.quote(str(launcher))} %t {device.ordinal}"
-        _write_tests(stock, lambda number: f"{assemble} && {launch} {number}")
+        launch = shlex.join([str(launcher), driver_library(), str(device.ordinal)])
+        _write_tests(stock, count, lambda number: f"{assemble} && {launch} %t {number}")
         (stock / "lit.cfg.py").write_text(STOCK_CONFIG)
-        _write_tests(ours, lambda _: "%gpu-run %s < %s")
-        baseline = timing.seconds(*timing.LIT, stock)
+        _write_tests(ours, count, lambda _: "%gpu-run %s < %s")
+        # The C processes would refuse each other an exclusive device.
+        baseline = timing.seconds(*timing.LIT, stock, *["-j1"] * device.is_exclusive)
         our_time = timing.seconds(*timing.PTXPROBE, "test", ours, "--ptxas", ptxas.path)
-    return [(f"{TESTS} launch tests on {device.name}", baseline, our_time)]
+    return [(f"{count} launch tests on {device.name}", baseline, our_time)]
 
 
-def _write_tests(folder, run_line):
+def _write_tests(folder, count, run_line):
     folder.mkdir()
-    for number in range(1, TESTS + 1):
+    for number in range(1, count + 1):
         (folder / f"{number}.ptx").write_text(TEST.format(run=run_line(number), number=number))

@@ -286,6 +286,28 @@ static CUresult LaunchKernelEx(const CUlaunchConfig *config, CUfunction function
     return CUDA_SUCCESS;
 }
 
+/* What benchmarks/launch_one.c takes by name. cuda-bindings asks cuGetProcAddress for all. */
+CUresult cuInit(unsigned flags) { return Init(flags); }
+CUresult cuDeviceGet(CUdevice *device, int ordinal) { return DeviceGet(device, ordinal); }
+CUresult cuDevicePrimaryCtxRetain(CUcontext *made, CUdevice on) { return DevicePrimaryCtxRetain(made, on); }
+CUresult cuCtxSetCurrent(CUcontext context) { return CtxSetCurrent(context); }
+CUresult cuModuleGetFunction(CUfunction *found, CUmodule in, const char *name) { return ModuleGetFunction(found, in, name); }
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return MemAlloc((void **)address, size); }
+CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) { return Copy(to, (void *)from, size); }
+
+CUresult cuModuleLoad(CUmodule *module, const char *path) {
+    static Elf64_Ehdr image[1 << 12];
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file && fread(image, 1, sizeof image, file), FILE_NOT_FOUND);
+    fclose(file);
+    return ModuleLoadData(module, image);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
+                        unsigned bz, unsigned shared, CUstream stream, void **arguments, void **extra) {
+    return LaunchKernelEx(&(CUlaunchConfig){gx, gy, gz, bx, by, bz, shared}, function, arguments);
+}
+
 #define AS(name, function) if (!strcmp(symbol, "cu" #name)) *found = function;
 #define HAVE(name) AS(name, name)
 
