@@ -52,11 +52,12 @@ def releases_with_bug(name: str) -> list[str]:
     return [release for row in rows for release in layout.members(row["releases"], releases())]
 
 
-def first_release_without(name: str) -> Version | None:
-    """The release after the last that has the bug `name`."""
-    having = releases_with_bug(name)
-    later = releases()[releases().index(Version(having[-1])) + 1 :] if having else ()
-    return later[0] if later else None
+def first_release_without(name: str, affected: Version | None = None) -> Version | None:
+    """The first release that lacks the bug `name`, after `affected` or the last that has it."""
+    if not (having := releases_with_bug(name)):
+        return None
+    last = affected.release if affected else Version(having[-1])
+    return next((each for each in releases() if each > last and each not in having), None)
 
 
 @cache

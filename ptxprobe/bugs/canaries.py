@@ -28,6 +28,9 @@ from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import ABSENT, PRESENT, UNKNOWN, Report, ToolReport
 from ptxprobe.values.target import Target, nearest_arch
 
+# How `Outcome.ending` names a crash that is ptxas's own doing, unlike a kill from outside.
+_OWN_CRASHES = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "abort", "0xC")
+
 
 class _Build(NamedTuple):
     """One canary, assembled by one ptxas for one SM."""
@@ -132,7 +135,7 @@ def _read(build: _Build, listings: _Listings, nvdisasm: ToolReport) -> Diagnosis
         return diagnosis(PRESENT if bug.symptom == CRASH else UNKNOWN, ending)
     if bug.symptom == REFUSAL and _matches(bug, BAD, outcome.text):
         return diagnosis(PRESENT, f"ptxas refuses the canary for {sm}")
-    if bug.symptom == ACCEPTANCE and _matches(bug, GOOD, outcome.text):
+    if bug.symptom != MISCOMPILE and _matches(bug, GOOD, outcome.text):
         return diagnosis(ABSENT, f"ptxas refuses the canary for {sm}")
     return diagnosis(UNKNOWN, ending, MISHAP)  # A full disk, for one, looks like this.
 
@@ -144,11 +147,10 @@ def _is_mishap(outcome: Outcome) -> bool:
     return outcome.timed_out or (broke_down(outcome.text) and "memory" in outcome.text.lower())
 
 
-_OWN_CRASHES = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "abort", "0xC")
-
-
 def _matches(bug: Bug, prefix: str, text: str) -> bool:
     """Hold `text` against the canary's lines for `prefix`, with the built-in FileCheck."""
+    if prefix not in bug.prefixes:
+        return False
     arguments = (catalogue.path_of(bug.name), f"--check-prefix={prefix}", "--allow-empty")
     outcome = perform(
         COMMANDS["FileCheck"], Call(arguments, text.encode(), timeout=probe_timeout())

@@ -46,6 +46,8 @@ class Bug(NamedTuple):
     """The address of the public report, if there is one."""
     builds: tuple[tuple[str, ...], ...]
     """ptxas's options for each build of the canary. The first of each is `-arch=SM`."""
+    prefixes: frozenset[str]
+    """Which of BAD and GOOD the file has lines for."""
     module: bytes
 
 
@@ -94,8 +96,18 @@ def parse_bug(name: str, module: bytes) -> Bug:
     evidence = last.get("EVIDENCE", "code" if symptom == MISCOMPILE else "verdict")
     check(evidence in EVIDENCE, f"its EVIDENCE to be one of {', '.join(EVIDENCE)}")
     assert summary
-    workaround, report = last.get("WORKAROUND", ""), last.get("REPORT", "")
-    return Bug(name, summary[1], symptom, last["SMS"], evidence, workaround, report, builds, module)
+    return Bug(
+        name=name,
+        summary=summary[1],
+        symptom=symptom,
+        sms=last["SMS"],
+        evidence=evidence,
+        workaround=last.get("WORKAROUND", ""),
+        report=last.get("REPORT", ""),
+        builds=builds,
+        prefixes=frozenset(last.keys() & {BAD, GOOD}),
+        module=module,
+    )
 
 
 @cache

@@ -10,6 +10,8 @@ from ptxprobe.ptx.header import Header
 from ptxprobe.tools.ptxas.families.catalogue import catalogue
 
 _REGISTERS = ".reg .b32 r<8>; .reg .f32 f<8>; .reg .b16 h<2>; .reg .b64 d<8>;"
+_REGISTER = re.compile(r"\b[rfhd][0-7]\b")
+_TYPES = {"r": "b32", "f": "f32", "h": "b16", "d": "b64"}
 
 # Only lines of the input count: `ptxas <macro util>, line 9` is about ptxas's own text.
 _ERROR = re.compile(r"stdin, line ([0-9]{1,9}); (?:error|fatal) *: (.*)")
@@ -39,6 +41,28 @@ def module(header: Header, names: Sequence[str]) -> Module:
         "".join(f"{line}\n" for _, line in lines).encode(),
         {number: name for number, (name, _) in enumerate(lines, 1) if name},
     )
+
+
+def live_module(header: Header, names: Sequence[str]) -> bytes:
+    """A module with kernel `kN` for the Nth of `names`, whose sample no optimiser can remove.
+
+    Each register that the sample names is loaded before it and stored after it.
+    """
+    kernels = []
+    for number, name in enumerate(names):
+        body = catalogue()[name].body
+        places = [
+            (_TYPES[register[0]], register, f"[base+{8 * at}]")
+            for at, register in enumerate(sorted(set(_REGISTER.findall(body))))
+        ]
+        loads = "".join(f"ld.global.{kind} {register}, {at};" for kind, register, at in places)
+        stores = "".join(f"st.global.{kind} {at}, {register};" for kind, register, at in places)
+        # ptxas ignores setmaxnreg in a kernel that does not say how many registers it starts with.
+        kernels.append(
+            f".visible .entry k{number}(.param .u64 buffer) .maxnreg 128 {{ {_REGISTERS}"
+            f" .reg .b64 base; ld.param.u64 base, [buffer];\n{loads}\n{body}\n{stores} ret; }}\n"
+        )
+    return f"{header}{''.join(kernels)}".encode()
 
 
 def blamed(diagnostics: str, owners: Mapping[int, str]) -> dict[str, str]:
