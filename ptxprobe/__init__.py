@@ -9,32 +9,32 @@ TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s ti
 if TYPE_CHECKING:
     from ptxprobe.errors import BadInput, BrokenTool, NotFound, PtxprobeError, UnknownFeature
     from ptxprobe.tools.ptxas.selection import probe
+    from ptxprobe.values.kernels import Kernel
     from ptxprobe.values.report import Report
     from ptxprobe.values.target import Target
     from ptxprobe.values.version import Isa, Version
+    from ptxprobe.verify.api import BestTarget, assemble, best_target
+    from ptxprobe.verify.results import Assembly
 
 __version__ = "0.1.1"
 
 __all__ = [
+    "Assembly",
     "BadInput",
+    "BestTarget",
     "BrokenTool",
     "Isa",
+    "Kernel",
     "NotFound",
     "PtxprobeError",
     "Report",
     "Target",
     "UnknownFeature",
     "Version",
+    "assemble",
+    "best_target",
     "probe",
 ]
-
-_HOMES = {
-    "probe": "tools.ptxas.selection",
-    "Report": "values.report",
-    "Target": "values.target",
-    "Isa": "values.version",
-    "Version": "values.version",
-}
 
 if not TYPE_CHECKING:
 
@@ -42,6 +42,15 @@ if not TYPE_CHECKING:
         """Load on first use: every pytest run and helper process imports this package."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        import importlib
-
-        return getattr(importlib.import_module(f"ptxprobe.{_HOMES.get(name, 'errors')}"), name)
+        match name:
+            case "probe":
+                from ptxprobe.tools.ptxas import selection as home
+            case "assemble" | "best_target" | "Assembly" | "BestTarget":
+                from ptxprobe.verify import api as home
+            case "Kernel":
+                from ptxprobe.values import kernels as home
+            case "Report" | "Target" | "Isa" | "Version":
+                from ptxprobe.values import report as home
+            case _:
+                from ptxprobe import errors as home
+        return getattr(home, name)

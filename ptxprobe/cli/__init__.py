@@ -26,7 +26,7 @@ COMMANDS = {
     "toolkits": "list every ptxas on this machine",
     "install": "fetch toolkits from NVIDIA's wheels",
     "diff": "features gained and lost between two toolkits or saved reports",
-    "verify": "assemble PTX files on one toolkit or many",
+    "verify": "build PTX on one toolkit or many, and show what changes for each kernel",
     "test": "run the bundled suites, or yours, on one toolkit or many",
     "shards": "print a CI job matrix that splits `test` into shards",
     "merge": "join the results of shards into one report and one verdict",

@@ -8,6 +8,7 @@ Comments, white space and preprocessor lines may stand between any two tokens.
 from __future__ import annotations
 
 import codecs
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
 )
 _ISA = re.compile(r"([0-9]{1,4})\.([0-9]{1,4})")
 LONE_CR = "its lines end in a lone CR, so its first comment never ends; save it with LF or CRLF"
+BOM_CAUSE = "the module starts with a UTF-8 byte order mark (BOM), which ptxas cannot read"
 _FIRST_RELOCATABLE_ISA = Isa("3.1")
 
 
@@ -65,13 +67,23 @@ def parse_header(module: bytes) -> Header:
     return Header(isa, max(targets), int(size) if size else None)
 
 
+def with_isa(module: bytes, isa: Isa) -> bytes:
+    """The same module, which has a header, with another number after its `.version`."""
+    _, number = itertools.islice(_matches(module), 2)
+    return b"".join((module[: number.start()], isa.encode(), module[number.end() :]))
+
+
 def has_only_cr_line_ends(text: bytes) -> bool:
     return b"\n" not in text and b"\r" in text.rstrip()
 
 
 def _tokens(module: bytes) -> Iterator[str]:
+    return (match[1].decode("latin-1") for match in _matches(module))
+
+
+def _matches(module: bytes) -> Iterator[re.Match[bytes]]:
     start = len(codecs.BOM_UTF8) if module.startswith(codecs.BOM_UTF8) else 0
-    return (match[1].decode("latin-1") for match in _TOKEN.finditer(module, start) if match[1])
+    return (match for match in _TOKEN.finditer(module, start) if match[1])
 
 
 def _why_not_ptx(module: bytes) -> str:

@@ -24,8 +24,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption(
         "--ptxas-require",
+        action="append",
+        default=[],
         metavar="EXPR",
-        help="stop unless this lit expression holds for every toolkit",
+        help="stop unless this lit expression holds for every toolkit; may be repeated",
+    )
+    group.addoption(
+        "--ptxas-no-lookahead",
+        action="store_true",
+        help="do not build the modules of a parametrised test's next cases on other cores",
     )
 
 

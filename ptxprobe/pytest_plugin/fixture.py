@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import os
-import shlex
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import pytest
 
 from ptxprobe.errors import NotFound
 from ptxprobe.features.toolchain import Toolchain
-from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.values.report import Report
-from ptxprobe.values.target import Target
-from ptxprobe.values.version import Version
-from ptxprobe.verify import STDIN, Assembly, Settings, Source, assemble
+from ptxprobe.values.target import TargetLike
+from ptxprobe.values.version import Version, VersionLike
+from ptxprobe.verify.api import Flags, ModuleLike, source_of, split_flags
+from ptxprobe.verify.results import Assembly
 
 if TYPE_CHECKING:
     from ptxprobe.launch.results import RunResult
 
-Module = str | bytes | os.PathLike[str]
-"""PTX text, or a path object that leads to it."""
-Flags = str | Sequence[str]
+Assembler = Callable[[Report, ModuleLike, dict[str, object]], Assembly]
+"""Builds a module, given the keyword arguments of `ptxprobe.assemble`."""
 
 
 class Ptxas:
-    def __init__(self, report: Report, toolchain: Toolchain) -> None:
+    """One toolkit, as a test sees it."""
+
+    def __init__(self, report: Report, toolchain: Toolchain, assembler: Assembler) -> None:
         self.report = report
-        self._toolchain = toolchain
+        self._toolchain, self._assembler = toolchain, assembler
 
     def __repr__(self) -> str:
         return f"<ptxas {self.version} at {self.report.path}>"
@@ -47,24 +47,41 @@ class Ptxas:
 
     def assemble(
         self,
-        module: Module,
-        arch: str | None = None,
+        module: ModuleLike,
+        arch: TargetLike | None = None,
         *,
         flags: Flags = (),
-        whole_program: bool = False,
+        relocatable: bool = False,
+        retarget: bool = False,
+        isa: VersionLike | None = None,
+        lowest_isa: bool = False,
+        block_size: int | None = None,
+        whole_program: bool = True,
+        strict: bool = False,
         check: bool = True,
     ) -> Assembly:
-        """As `ptxprobe verify` does. With `check`, any verdict but ok or warning fails the test."""
+        """Build a module as `ptxprobe.assemble` does.
+
+        With `check`, the test fails if it does not build; with `strict`, also on a warning.
+        """
         __tracebackhide__ = True
-        settings = Settings(Target(arch) if arch else None, whole_program, _words(flags))
-        result = assemble(Source(*_name_and_content(module)), self.report, settings)
-        if check and not result.ok:
+        options: dict[str, object] = {
+            "arch": arch,
+            "flags": flags,
+            "relocatable": relocatable or not whole_program,
+            "retarget": retarget,
+            "isa": isa,
+            "lowest_isa": lowest_isa,
+            "block_size": block_size,
+        }
+        result = self._assembler(self.report, module, options)
+        if check and (not result.ok or (strict and result.verdict != "ok")):
             pytest.fail(f"{result.verdict} on ptxas {self.version}: {result.message}")
         return result
 
     def run(
         self,
-        module: Module,
+        module: ModuleLike,
         comments: str | None = None,
         *,
         flags: Flags = (),
@@ -75,22 +92,13 @@ class Ptxas:
         from ptxprobe.launch.comments import parse_plan
         from ptxprobe.tools.gpu.run import run_module
 
-        name, ptx = _name_and_content(module)
+        source = source_of(module)
+        name, ptx = source.name, source.read()
         plan = parse_plan(ptx if comments is None else comments, name, os.path.dirname(name))
         try:
-            result = run_module(self.report, ptx, plan, flags=_words(flags))
+            result = run_module(self.report, ptx, plan, flags=split_flags(flags))
         except NotFound as reason:
             pytest.skip(str(reason))
         if check and not result.ok:
             pytest.fail(result.diagnostics)
         return result
-
-
-def _words(flags: Flags) -> tuple[str, ...]:
-    return tuple(shlex.split(flags) if isinstance(flags, str) else flags)
-
-
-def _name_and_content(module: Module) -> tuple[str, bytes]:
-    if isinstance(module, os.PathLike):
-        return os.fspath(module), read_file(module, MODULE_LIMIT)
-    return STDIN, module.encode() if isinstance(module, str) else module

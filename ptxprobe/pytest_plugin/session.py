@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from functools import partial
 
 import pytest
 
@@ -11,17 +12,19 @@ from ptxprobe.errors import PtxprobeError
 from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
 from ptxprobe.pytest_plugin.fixture import Ptxas
+from ptxprobe.pytest_plugin.lookahead import Lookahead
 from ptxprobe.tools.ptxas import selection
 
 _TOOLCHAINS = pytest.StashKey[list[Toolchain]]()
+_LOOKAHEAD = pytest.StashKey[Lookahead]()
 
 
 def check_options(config: pytest.Config) -> None:
     try:
         for toolchain in _toolchains(config):
-            judgement = judge(config.getoption("ptxas_require") or "true", toolchain)
-            if not judgement.holds:
-                raise pytest.UsageError(f"--ptxas-require: {judgement.summary}")
+            for expression in config.getoption("ptxas_require"):
+                if not (judgement := judge(expression, toolchain)).holds:
+                    raise pytest.UsageError(f"--ptxas-require: {judgement.summary}")
     except PtxprobeError as error:
         raise pytest.UsageError(f"ptxprobe: {error}") from None
 
@@ -55,7 +58,9 @@ def fixture_for(item: pytest.Item) -> Ptxas:
         toolchain = _toolchain_of(item)
     if toolchain.ptxas is None:
         pytest.skip("no ptxas is in use; fetch one with `ptxprobe install 13`")
-    return Ptxas(toolchain.ptxas, toolchain)
+    if _LOOKAHEAD not in item.config.stash:
+        item.config.stash[_LOOKAHEAD] = Lookahead(item.session)
+    return Ptxas(toolchain.ptxas, toolchain, partial(item.config.stash[_LOOKAHEAD].assemble, item))
 
 
 def _toolchain_of(item: pytest.Item) -> Toolchain:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ptxprobe.values.ordered import NumberedName, is_number
+from ptxprobe.values.ordered import BadName, NumberedName, dotted, is_number
+
+TargetLike = str | int | float | tuple[int, int]
 
 # CUDA 13.0 renamed Thor. ptxas still takes the old name as a `.target`.
 RENAMED = {101: 110}
@@ -16,9 +18,20 @@ class Target(NumberedName):
     __slots__ = ()
 
     def __new__(cls, text: str) -> Target:
-        if not is_target(text):
-            raise ValueError(f"{text!r} is not a target such as sm_90 or sm_90a")
+        if not (isinstance(text, str) and is_target(text)):
+            raise BadName(f"{text!r} is not a target such as sm_90 or sm_90a")
         return super().__new__(cls, text)
+
+    @classmethod
+    def from_any(cls, value: object) -> Target:
+        """From `sm_90a`, `compute_90`, `90a`, 90, or a compute capability: `9.0` or `(9, 0)`."""
+        text = dotted(value).lower().removeprefix("sm_").removeprefix("compute_").removeprefix("sm")
+        major, dot, minor = text.partition(".")
+        name = f"sm_{major}{minor}"
+        has_one_digit = len(minor.rstrip("af")) == 1
+        if not is_target(name) or (dot and not has_one_digit) or cls.sort_key(name)[0] < 10:
+            raise BadName(f"{value!r} is not an SM such as sm_90, sm_90a, 90 or 9.0")
+        return cls(name)
 
     @staticmethod
     def sort_key(text: str) -> tuple[int, ...]:

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from ptxprobe.values.ordered import NumberedName, is_number
+import os
+
+from ptxprobe.values.ordered import BadName, NumberedName, dotted, is_number
+
+VersionLike = str | int | float | tuple[int, ...]
 
 
 class Version(NumberedName):
+    """A string that compares by its numbers: with `"12.8"`, `(12, 8)` or `13`."""
+
     __slots__ = ()
 
     def __new__(cls, text: str) -> Version:
-        if not is_version(text):
-            raise ValueError(f"{text!r} is not a version such as 12.4")
+        if not (isinstance(text, str) and is_version(text)):
+            raise BadName(f"{text!r} is not a version such as 12.4")
         return super().__new__(cls, text)
+
+    @classmethod
+    def from_any(cls, value: object) -> Version:
+        return cls(dotted(value))
 
     @staticmethod
     def sort_key(text: str) -> tuple[int, ...]:
@@ -32,6 +42,11 @@ class Version(NumberedName):
 
 
 Isa = Version
+
+
+def as_choice(ptxas: VersionLike | os.PathLike[str]) -> str:
+    """A path or a version as `--ptxas` takes it. Raises BadInput for anything else."""
+    return os.fsdecode(ptxas) if isinstance(ptxas, str | os.PathLike) else Version.from_any(ptxas)
 
 
 def is_version(text: str) -> bool:

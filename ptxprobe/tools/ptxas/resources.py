@@ -15,7 +15,7 @@ _STATISTIC = re.compile(
     r"|Function properties for (?P<function>\S+)\n(?:\S* +\.)? *(?P<frame>.*stack frame.*)"
     r"|Used (?P<registers>\d+) registers?(?P<usage>.*)"
     r"|\d+ bytes gmem(?P<module>.*)"
-    r"|Compile time = .*"
+    r"|Compile time = .*|Overriding (?:maximum register limit|global maxrregcount) .*"
     r")\n?",
     re.MULTILINE,
 )

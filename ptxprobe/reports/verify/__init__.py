@@ -1,0 +1,1 @@
+"""What `verify` found, as text, a sheet, JSON, and the kernels' part of the HTML page."""

@@ -1,0 +1,132 @@
+"""The kernels' part of the HTML page: a picture of the changes, and a table that can be sorted."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib import resources
+
+from ptxprobe.gate import kernels
+from ptxprobe.reports.sheet import Panel
+from ptxprobe.reports.style import count, one_line
+from ptxprobe.reports.verify.kernel_rows import (
+    COLUMNS,
+    KINDS,
+    SAME,
+    KernelRow,
+    has_comparison,
+    kernel_rows,
+    shown,
+)
+from ptxprobe.reports.verify.sections import TITLES
+from ptxprobe.reports.verify.summary import Summary
+from ptxprobe.verify.names import demangled, short_name
+
+MOST_ROWS = 2_000
+
+_LONGEST_TOOLTIP = 600
+_NAMES = {**{kind: title.lower() for kind, title in TITLES.items()}, SAME: "same code"}
+_PLOT, _MARGIN = 260, 40
+
+
+def panel_of(summary: Summary) -> Panel:
+    if not (rows := kernel_rows(summary)):
+        return Panel()
+    labels, is_compared = summary.labels(), has_comparison(summary)
+    new = labels[summary.toolkits[-1].version]
+    old = "the baseline" if summary.rules.baseline else labels[summary.toolkits[0].version]
+    title = f"Kernels, from {old} to {new}" if is_compared else f"Kernels on {new}"
+    pictures = f'<div id="pictures">{_bars(rows)}{_scatter(rows, old, new)}</div>'
+    markup = f"<section><h2>{_text(title)}</h2>{pictures if is_compared else ''}"
+    markup += f"{_table(rows, is_compared)}</section>"
+    files = resources.files(__package__)
+    return Panel(markup, *(files.joinpath(n).read_text("ascii") for n in ("page.css", "page.js")))
+
+
+def _text(text: str) -> str:
+    return html.escape(one_line(text))
+
+
+def _bars(rows: Sequence[KernelRow]) -> str:
+    """How many kernels each kind of change befell."""
+    counts = Counter(row.kind for row in rows)
+    most = max(counts.values())
+    bars = "".join(
+        f'<tr><th scope="row">{_NAMES[kind]}</th><td>{counts[kind]:,}</td>'
+        f'<td><div class="bar {kind}" style="width: {counts[kind] / most:.1%}"></div></td></tr>'
+        for kind in KINDS
+        if counts[kind]
+    )
+    caption = f"<figcaption>The worst change to each of {count(len(rows), 'kernel')}</figcaption>"
+    return f'<figure>{caption}<table id="bars">{bars}</table></figure>'
+
+
+def _scatter(rows: Sequence[KernelRow], old: str, new: str) -> str:
+    """A plot of registers before and after. Kernels alike share a dot; the worst is on top."""
+    dots: dict[tuple[int, int, str], list[KernelRow]] = {}
+    for row in reversed(rows):
+        if row.before and row.after:
+            dots.setdefault((row.before.registers, row.after.registers, row.kind), []).append(row)
+    if not dots:
+        return ""
+    top = 32 * (max(max(x, y) for x, y, _ in dots) // 32 + 1)
+
+    def at(x: float, y: float) -> tuple[str, str]:
+        return f"{_MARGIN + _PLOT * x / top:.1f}", f"{10 + _PLOT - _PLOT * y / top:.1f}"
+
+    def line(start: tuple[str, str], end: tuple[str, str], look: str = "grid") -> str:
+        return f'<path class="{look}" d="M{" ".join(start)}L{" ".join(end)}"/>'
+
+    parts = [line(at(0, 0), at(top, top), "diagonal")]
+    for tick in range(0, top + 1, 32 if top > 64 else 16):
+        (x, bottom), (left, y) = at(tick, 0), at(0, tick)
+        parts += [line((x, bottom), at(tick, top)), line((left, y), at(top, tick))]
+        parts.append(f'<text x="{x}" y="{bottom}" dy="14">{tick}</text>')
+        parts.append(f'<text x="{left}" y="{y}" dx="-13" dy="4">{tick}</text>')
+    middle = _PLOT // 2
+    parts.append(f'<text x="{_MARGIN + middle}" y="{_PLOT + 40}">{_text(old)}</text>')
+    parts.append(f'<text transform="translate(10 {10 + middle}) rotate(-90)">{_text(new)}</text>')
+    for (before, after, kind), alike in dots.items():
+        (x, y), radius = at(before, after), min(3.5 + math.log2(len(alike)), 9)
+        who = count(len(alike), "kernel") if alike[1:] else short_name(alike[0].kernel.name)
+        tip = _text(f"{who}: {before} -> {after} registers, {_NAMES[kind]}")
+        shape = f'class="{kind}" cx="{x}" cy="{y}" r="{radius:.1f}"'
+        parts.append(f"<circle {shape}><title>{tip}</title></circle>")
+    size = f'width="{_PLOT + _MARGIN + 16}" height="{_PLOT + 46}"'
+    caption = "Registers; a kernel above the diagonal needs more"
+    picture = f'<svg {size} role="img" aria-label="{caption}">{"".join(parts)}</svg>'
+    return f"<figure><figcaption>{caption}</figcaption>{picture}</figure>"
+
+
+def _table(rows: Sequence[KernelRow], is_compared: bool) -> str:
+    names = ("kernel", *["change"] * is_compared, *(c.replace("_", " ") for c in COLUMNS))
+    head = "".join(f'<th scope="col"><button type="button">{name}</button></th>' for name in names)
+    body = "\n".join("".join(_cells(row, is_compared)) for row in rows[:MOST_ROWS])
+    legend = "Sizes are in bytes. Click a heading to sort by it"
+    legend += "; with Shift, by how much it changed." if is_compared else "."
+    if rows[MOST_ROWS:]:
+        legend += f" These are the first {MOST_ROWS:,} of {len(rows):,}; --format json has all."
+    table = f'<table id="kernels"><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>'
+    return f'<div id="scroller">{table}</div><p class="legend">{legend}</p>'
+
+
+def _cells(row: KernelRow, is_compared: bool) -> Iterator[str]:
+    is_notable = row.kind not in (SAME, kernels.CODE) or not is_compared
+    name, tip = short_name(row.kernel.name), demangled(row.kernel.name)[:_LONGEST_TOOLTIP]
+    yield f'<tr class="row{" notable" * is_notable}"><th scope="row" title="{_text(tip)}">'
+    yield f"{_text(name)} <small>{_text(row.module)}</small></th>"
+    if is_compared:
+        rank = len(KINDS) - KINDS.index(row.kind)
+        yield f'<td data-value="{rank}"><i class="{row.kind}"></i>{_NAMES[row.kind]}</td>'
+    for column in COLUMNS:
+        value, text = getattr(row.kernel, column), shown(row.kernel, column)
+        was = getattr(row.before, column) if row.before and row.after else None
+        if was is None or value is None or was == value or not row.before:
+            yield f'<td data-value="{-1 if value is None else value}">{text}</td>'
+            continue
+        look = "worse" if (value > was) != (column == "occupancy") else "better"
+        numbers = f'data-value="{value}" data-change="{value - was:.4g}"'
+        yield f'<td class="{look}" {numbers}>{shown(row.before, column)} &rarr; {text}</td>'
+    yield "</tr>"
