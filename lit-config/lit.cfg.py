@@ -5,7 +5,7 @@ Whoever loads it sets `config.name` and `config.test_source_root` first.
 
 import ptxprobe.lit.bundled
 
-config.suffixes = [".ptx", ".ll", ".cu", ".cl", ".test"]
+config.suffixes = list(ptxprobe.lit.bundled.SUFFIXES)
 config.excludes = ["Inputs"]
 
 ptxprobe.lit.bundled.adopt(config, lit_config)

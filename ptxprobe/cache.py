@@ -9,12 +9,19 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import json
 import os
 import shutil
 from pathlib import Path
 
 from ptxprobe import __version__, storage
 from ptxprobe.errors import BadInput
+
+TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s time.
+if TYPE_CHECKING:
+    from typing import Any
+
+BYPASS_VARIABLE = "PTXPROBE_NO_CACHE"
 
 # Raise the number when a probe's questions or an entry's layout change between releases.
 _LAYOUT = f"{__version__} 2"
@@ -34,6 +41,11 @@ def limit() -> int:
     if not text.isdecimal():
         raise BadInput(f"PTXPROBE_CACHE_MB is {text!r}; set it to a whole number of megabytes")
     return int(text) << 20
+
+
+def is_bypassed() -> bool:
+    """Whether the user wants tools to judge every input again. Probes are cached all the same."""
+    return bool(os.environ.get(BYPASS_VARIABLE))
 
 
 def key(*parts: str) -> str:
@@ -68,6 +80,17 @@ def store(entry: str, data: bytes) -> None:
         # Listing a folder costs more than a write, so small entries share that cost.
         if entry.endswith("0") or len(data) > _BLOCK or share < 16 * _BLOCK:
             _trim(shard, share)
+
+
+def load_json(entry: str) -> Any:
+    """What `store_json` kept, or None."""
+    stored = load(entry)
+    return None if stored is None else json.loads(stored)
+
+
+def store_json(entry: str, value: object) -> None:
+    """Keep `value`, with each set in it as a sorted list."""
+    store(entry, json.dumps(value, default=sorted).encode())
 
 
 def size() -> int:

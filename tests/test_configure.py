@@ -8,7 +8,7 @@ import pytest
 from lit.TestingConfig import TestingConfig as Config
 
 import ptxprobe.lit
-from ptxprobe.lit.compat import new_lit_config
+from ptxprobe.runner.lit_bridge.configs import new_lit_config
 from support import kernel, lit, ptx_test, toolkit, write
 
 CONFIG = """

@@ -16,6 +16,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import ptxprobe
+from ptxprobe.cli.repeats import refuse_repeats
 from ptxprobe.errors import NO_ANSWER, BadInput, PtxprobeError
 from ptxprobe.process.signals import exit_on_termination
 from ptxprobe.reports.style import printable
@@ -112,6 +113,7 @@ def _dispatch(arguments: list[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    refuse_repeats(parser)
     module.add_arguments(parser)
     # Mixing lets options stand between paths, but loses track of `--`.
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args

@@ -20,14 +20,15 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from ptxprobe import storage
-from ptxprobe.cli import conclude, fuller_toolkit, options
+from ptxprobe.cli import fuller_toolkit, gating, options, repeats
 from ptxprobe.errors import BadInput
 from ptxprobe.features.requirement import judge
 from ptxprobe.features.toolchain import Toolchain
 from ptxprobe.matrix.results import Result, Selection
-from ptxprobe.matrix.runner import Options, run_matrix
+from ptxprobe.matrix.runner import MatrixOptions, run_matrix
 from ptxprobe.reports import requirement
-from ptxprobe.reports.style import printable, style_for
+from ptxprobe.reports.style import one_line, printable, style_for
+from ptxprobe.runner.options import INTERPRET_CHOICES
 from ptxprobe.tools.ptxas.selection import select
 
 
@@ -44,7 +45,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_no_cache(parser)
     parser.add_argument(
-        "--no-fast-path", action="store_true", help="leave every RUN line to lit's shell"
+        "--no-fast-path", action="store_true", help="have lit's shell start every command"
+    )
+    parser.add_argument(
+        "--interpret",
+        choices=INTERPRET_CHOICES,
+        help="when to interpret launches; the default, auto, does so where no GPU can run them",
+    )
+    parser.add_argument(
+        "--coverage",
+        action="store_true",
+        help="say which instruction families, SMs and ISAs went through each ptxas",
     )
     parser.add_argument(
         "--work-dir", metavar="DIR", help="keep the bundled config's %%t files here"
@@ -67,32 +78,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         lit.add_argument(
             f"--{name}", type=options.positive_int, default=default, metavar="N", help=text
         )
-    conclude.add_arguments(parser)
+    gating.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     options.apply_no_cache(arguments)
-    params = dict(param.partition("=")[::2] for param in arguments.param)
-    params |= options.companion_choices(arguments)
-    if arguments.work_dir:
-        params["work-dir"] = arguments.work_dir
-    toolkits = select([*arguments.ptxas, *([params.pop("ptxas")] if "ptxas" in params else [])])
-    judgements = [
-        judge(e, Toolchain(ptxas, params)) for e in arguments.require for ptxas in toolkits
-    ]
+    params, more_ptxas, required = _parameters(arguments)
+    toolkits = select([*arguments.ptxas, *more_ptxas])
+    judgements = [judge(e, Toolchain(ptxas, params)) for e in required for ptxas in toolkits]
     if unmet := [judgement for judgement in judgements if not judgement.holds]:
         sys.stderr.write(
             f"ptxprobe: --require: {requirement.as_text(unmet, style_for(sys.stderr))}"
         )
         sys.stdout.write(requirement.as_json(unmet) if arguments.format == "json" else "")
         return 1
-    settings = Options(
+    settings = MatrixOptions(
         Selection((), arguments.filter or "", arguments.filter_out or "", _shard(arguments)),
         params,
         arguments.jobs,
         arguments.timeout,
-        fast=not arguments.no_fast_path and params.get("fast-path") != "0",
         keeps_every_log=arguments.show_all,
+        has_coverage=arguments.coverage,
     )
     paths = [_resolve(path) for path in arguments.paths] or [str(storage.bundled("test-suites"))]
     finished = run_matrix(paths, toolkits, settings, lambda *run: _narrate(arguments, *run))
@@ -100,10 +106,29 @@ def run(arguments: argparse.Namespace) -> int:
     again = [f"-D{name}={value}" for name, value in params.items()]
     again += [f"--timeout={arguments.timeout}"] if arguments.timeout is not None else []
     finished = finished._replace(paths=given, options=tuple(again))
-    status = conclude.conclude(arguments, finished, is_every_toolkit="all" in arguments.ptxas)
+    status = gating.gate_and_publish(arguments, finished, is_every_toolkit="all" in arguments.ptxas)
     if not (arguments.paths or arguments.ptxas):
         fuller_toolkit.suggest(toolkits[0])
     return status
+
+
+def _parameters(arguments: argparse.Namespace) -> tuple[dict[str, str], list[str], list[str]]:
+    """lit's parameters, and apart from them the two that add up: toolkits and requirements."""
+    adding: dict[str, list[str]] = {"ptxas": [], "ptxas-require": list(arguments.require)}
+    definitions = []
+    for definition in arguments.param:
+        name, _, value = definition.partition("=")
+        if name in adding:
+            adding[name].append(value)
+        else:
+            definitions.append(definition)
+    own = {
+        "work-dir": arguments.work_dir,
+        "interpret": arguments.interpret,
+        "fast-path": "0" if arguments.no_fast_path else None,
+    }
+    given = options.companion_choices(arguments) | {k: v for k, v in own.items() if v}
+    return repeats.parameters(definitions, given), adding["ptxas"], adding["ptxas-require"]
 
 
 def _lit_variable(option: str) -> str | None:
@@ -125,7 +150,7 @@ def _narrate(
         for result in results:
             if result.failed or arguments.show_all:
                 status = style(result.status, "red" if result.failed else "green")
-                lines = [f"{status}: {printable(result.test)} on {result.toolkit}"]
+                lines = [f"{status}: {one_line(result.test)} on {result.toolkit}"]
                 # A mistake in the test itself is short, and is of no use unseen.
                 if arguments.verbose or arguments.show_all or result.status == "UNRESOLVED":
                     lines += [printable(result.log).rstrip(), ""]

@@ -10,10 +10,11 @@ This module runs at every start of lit, so it imports nothing that the usual cas
 from __future__ import annotations
 
 from ptxprobe.errors import NotFound, PtxprobeError
-from ptxprobe.lit import words
+from ptxprobe.lit.substitutions import folder_with_only, substitutions
 from ptxprobe.toolkits.libraries import libnvvm_beside
 from ptxprobe.tools.ptxas import selection
 from ptxprobe.tools.registry import probe_companion
+from ptxprobe.tools.spelling import with_first_on_path
 from ptxprobe.values.report import Report
 
 TYPE_CHECKING = False  # Importing typing would take a third of `configure`'s time.
@@ -22,31 +23,51 @@ if TYPE_CHECKING:
 
 __all__ = ["configure"]
 
+MATRIX_PARAMETER = "ptxprobe-matrix"
+"""Set by `ptxprobe test`, which gives each test its environment and prints its own summary."""
+
 _has_said_that_there_is_none = False
 
 
 def configure(
-    config: Any, lit_config: Any, *, instructions: bool = False, nvvm: bool = False
+    config: Any,
+    lit_config: Any,
+    *,
+    instructions: bool = False,
+    nvvm: bool = False,
+    bugs: bool = False,
 ) -> Report | None:
     """Add features and substitutions to `config`, and return the report, or None with no ptxas.
 
-    `instructions` adds the `ptxas-has-*` features and `nvvm` the `nvvm-*` ones. Both are slow
-    the first time that a toolkit is seen.
+    The ptxas also goes first on the tests' PATH, for the programs that start one themselves.
+    `instructions` adds the `ptxas-has-*` features, `nvvm` the `nvvm-*` ones and `bugs` the
+    `ptxas-bug-*` ones. Each is slow the first time that a toolkit is seen.
     """
+    params = lit_config.params
     try:
         ptxas = _choose(config, lit_config)
         ptxas = ptxas and selection.deepen(ptxas, instructions=instructions)
-        if expression := lit_config.params.get("ptxas-require"):
-            _require(expression, ptxas, lit_config.params)
-        features, library = _features_and_libnvvm(ptxas, lit_config.params, nvvm)
+        if ptxas and bugs:
+            from ptxprobe.bugs.probe import with_bugs
+
+            ptxas = with_bugs(ptxas, params.get("nvdisasm"))
+        if expression := params.get("ptxas-require"):
+            _require(expression, ptxas, params)
+        features, library = _features_and_libnvvm(ptxas, params, nvvm)
     except PtxprobeError as error:
         lit_config.fatal(f"ptxprobe: {error}")
         raise
     config.available_features.update(features)
+    tiers = {"instructions": instructions, "bugs": bugs}
+    config.ptxprobe_tiers = {tier for tier, is_probed in tiers.items() if is_probed}
     # After the suite's own, which may expand to ours, but before another `%ptxas`.
     rivals = (at for at, (pattern, _) in enumerate(config.substitutions) if "%ptxas" in pattern)
     at = next(rivals, len(config.substitutions))
-    config.substitutions[at:at] = words.substitutions(ptxas.path if ptxas else None, library)
+    config.substitutions[at:at] = substitutions(ptxas.path if ptxas else "", library, params)
+    if ptxas and MATRIX_PARAMETER not in params and not hasattr(config, "ptxprobe_scratch"):
+        config.environment.update(
+            with_first_on_path(config.environment, folder_with_only(ptxas.path))
+        )
     return ptxas
 
 

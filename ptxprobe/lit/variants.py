@@ -33,6 +33,13 @@ class Variant(NamedTuple):
     def fill(self, text: bytes) -> bytes:
         return text.replace(b"%{sm}", self.sm.encode()).replace(b"%{isa}", self.isa.encode())
 
+    def unfill(self, text: str, template: bytes) -> str:
+        """`text`, with each name that `template` uses back in the place of its value."""
+        for name, value in (("%{sm}", self.sm), ("%{isa}", self.isa)):
+            if name.encode() in template:
+                text = re.sub(rf"(?<![\w.]){re.escape(value)}(?![\w.])", name, text)
+        return text
+
 
 def _sms(report: Report) -> Iterable[Variant]:
     return (Variant(sm, sm, report.isas[-1], f"ptxas-{sm}") for sm in report.sms)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from ptxprobe.process.signals import ignores_children
 from ptxprobe.values.outcome import Outcome
 
 _POLL_SECONDS = 0.02
+_UNWATCHED_MILLISECONDS = 100
 _KEPT_OF_A_FLOOD = 1 << 16
 
 _alive: set[Child] = set()
@@ -45,8 +47,12 @@ def drain(file: IO[bytes], most: int = -1) -> bytes:
     return data
 
 
+def _size_of(files: Sequence[IO[bytes]]) -> int:
+    return sum(os.fstat(file.fileno()).st_size for file in files)
+
+
 class Child:
-    """Its output goes to files, so a grandchild that keeps them open blocks nobody."""
+    """A started program. Its output goes to files, so no grandchild can block a reader."""
 
     def __init__(
         self,
@@ -59,6 +65,7 @@ class Child:
         env: Mapping[str, str] | None,
     ) -> None:
         self.timed_out = self.flooded = False
+        self.seconds, self.peak_memory, self._start = 0.0, 0, time.monotonic()
         if ignores_children():
             raise BrokenTool(
                 f"SIGCHLD is ignored here, so every run of {command[0]} would seem to succeed; "
@@ -86,13 +93,10 @@ class Child:
         """Kill it if the block lasts past `deadline`, or `outputs` grow past `limit` bytes."""
         finished = threading.Lock()
 
-        def is_flooding() -> bool:
-            return sum(os.fstat(file.fileno()).st_size for file in outputs) > limit
-
         def watch() -> None:
             while not finished.acquire(timeout=_POLL_SECONDS):
-                self.timed_out = time.monotonic() > deadline and self.popen.poll() is None
-                if self.timed_out or is_flooding():
+                self.timed_out = time.monotonic() > deadline and self._is_running()
+                if self.timed_out or _size_of(outputs) > limit:
                     self.kill()
                     return
 
@@ -104,7 +108,54 @@ class Child:
         finally:
             finished.release()
             watcher.join()
-        self.flooded = is_flooding()
+        self.flooded = _size_of(outputs) > limit
+
+    def wait(self, deadline: float, outputs: Sequence[IO[bytes]], limit: int) -> None:
+        """Wait for its end, within the limits that `watched` takes."""
+        if not self._has_ended_soon():
+            with self.watched(deadline, outputs, limit):
+                self.reap()
+        else:
+            self.reap()
+            self.flooded = _size_of(outputs) > limit
+
+    def reap(self) -> None:
+        """Wait for its end, and note the time and memory that it took."""
+        if sys.platform == "win32":
+            self.popen.wait()
+            self.seconds = time.monotonic() - self._start
+            return
+        import resource
+
+        _, status, usage = os.wait4(self.popen.pid, 0)
+        self.popen.returncode = os.waitstatus_to_exitcode(status)
+        self.seconds = usage.ru_utime + usage.ru_stime
+        # The system starts a child's peak at its parent's, so a lower one cannot be seen.
+        if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
+            self.peak_memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+    def _is_running(self) -> bool:
+        """Whether it has not ended. Its status is left for `reap`."""
+        if sys.platform == "win32" or sys.platform == "darwin":
+            return self.popen.returncode is None
+        with contextlib.suppress(ChildProcessError):
+            return not os.waitid(os.P_PID, self.popen.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return False
+
+    def _has_ended_soon(self) -> bool:
+        """Wait a moment for its end. Most programs need no longer, which saves their watcher."""
+        if sys.platform != "linux" or not hasattr(os, "pidfd_open"):
+            return False
+        try:
+            handle = os.pidfd_open(self.popen.pid)
+        except OSError:
+            return False
+        try:
+            waiting = select.poll()
+            waiting.register(handle, select.POLLIN)
+            return bool(waiting.poll(_UNWATCHED_MILLISECONDS))
+        finally:
+            os.close(handle)
 
     def kill(self) -> None:
         """Kill it and all that it started."""
@@ -123,7 +174,15 @@ class Child:
     def outcome(self, status: int, stderr: IO[bytes], stdout: IO[bytes] | None = None) -> Outcome:
         most = _KEPT_OF_A_FLOOD if self.flooded else -1
         printed = drain(stdout, most) if stdout else b""
-        return Outcome(status, printed, drain(stderr, most), self.timed_out, self.flooded)
+        return Outcome(
+            status,
+            printed,
+            drain(stderr, most),
+            self.timed_out,
+            self.flooded,
+            seconds=self.seconds,
+            peak_memory=self.peak_memory,
+        )
 
 
 def kill_children() -> None:
@@ -134,8 +193,15 @@ def kill_children() -> None:
 
 def kill_descendants() -> None:
     """Kill all processes below this one, including those that others started."""
-    import psutil
+    import multiprocessing
 
+    try:
+        import psutil
+    except ImportError:  # It is not pure Python, so a machine with no network may lack it.
+        kill_children()
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        return
     with contextlib.suppress(psutil.Error):
         for descendant in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):

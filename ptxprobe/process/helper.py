@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import IO, Any, NamedTuple
 
 from ptxprobe import storage
@@ -42,8 +42,8 @@ class Helper:
         self._child: Child | None = None
         self._lock = threading.RLock()
 
-    def call(self, function: str, *arguments: object, timeout: float) -> Reply:
-        """Call `package.module:name` there. A PtxprobeError that it raises is raised here."""
+    def call(self, function: Callable[..., object], *arguments: object, timeout: float) -> Reply:
+        """Call a module's `function` in the helper. A PtxprobeError from it is raised here."""
         with self._lock:
             child = self.start()
             assert child.popen.stdin and child.popen.stdout

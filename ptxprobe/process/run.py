@@ -6,7 +6,8 @@ import contextlib
 import os
 import time
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import IO, NamedTuple
 
 from ptxprobe.errors import BadInput
 from ptxprobe.process.child import Child, anonymous_file
@@ -32,6 +33,8 @@ class Job(NamedTuple):
     output_limit: int = DIAGNOSTICS_LIMIT
     merges_streams: bool = False
     """Send stderr to stdout, so that the order of their lines is kept."""
+    stdout_path: str | None = None
+    """A file for stdout, which then stays out of memory. The limit applies to it too."""
 
 
 def probe_timeout() -> float:
@@ -44,41 +47,54 @@ def probe_timeout() -> float:
 
 
 def run(job: Job) -> Outcome:
-    """Raises BrokenTool only when the program cannot be started, or has no room to work in."""
+    """Run one job. Raises BrokenTool if it cannot be started, or has no room to work in."""
     return run_together([job])[0]
 
 
 def run_together(jobs: Sequence[Job]) -> list[Outcome]:
     """Start a handful of jobs side by side, and wait for them all."""
+    if not jobs:
+        return []
     with contextlib.ExitStack() as stack:
         # ptxas copies stdin into TMPDIR, and a crash leaves the copy and perhaps a core file.
-        shared = os.environ.get(SHARED_VARIABLE)
-        scratch = shared or stack.enter_context(scratch_folder())
-        temporary = dict.fromkeys(TEMPORARY_VARIABLES, scratch)
+        shared = (jobs[0].env or os.environ).get(SHARED_VARIABLE)
+        scratch = shared or os.environ.get(SHARED_VARIABLE) or stack.enter_context(scratch_folder())
         if piped := sum(len(job.stdin) for job in jobs):
             check_room(scratch, piped)
-        started = []
-        for job in jobs:
-            stdin, stdout, stderr = (stack.enter_context(anonymous_file()) for _ in range(3))
-            stdin.write(job.stdin)
-            stdin.seek(0)
-            child = Child(
-                job.command,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stdout if job.merges_streams else stderr,
-                cwd=job.cwd or scratch,
-                # Inheriting the environment is much cheaper than copying it.
-                env=None if shared and not job.env else {**(job.env or os.environ), **temporary},
-            )
-            stack.callback(child.close)
-            started.append((child, stdout, stderr))
+        started = [_start(job, scratch, bool(shared), stack) for job in jobs]
+        deadlines = [time.monotonic() + job.timeout for job in jobs]
         with contextlib.ExitStack() as watches:
-            for job, (child, *outputs) in zip(jobs, started, strict=True):
-                deadline = time.monotonic() + job.timeout
-                watches.enter_context(child.watched(deadline, outputs, job.output_limit))
-            for child, _, _ in started:
-                child.popen.wait()
+            for at, (child, *outputs) in enumerate(started[1:], 1):
+                watches.enter_context(child.watched(deadlines[at], outputs, jobs[at].output_limit))
+            started[0][0].wait(deadlines[0], started[0][1:], jobs[0].output_limit)
+            for child, _, _ in started[1:]:
+                child.reap()
         if piped:  # The disk may have filled meanwhile.
             check_room(scratch, piped)
-        return [child.outcome(child.popen.returncode, err, out) for child, out, err in started]
+        return [
+            child.outcome(child.popen.returncode, stderr, None if job.stdout_path else stdout)
+            for job, (child, stdout, stderr) in zip(jobs, started, strict=True)
+        ]
+
+
+def _start(
+    job: Job, scratch: str, knows_scratch: bool, stack: contextlib.ExitStack
+) -> tuple[Child, IO[bytes], IO[bytes]]:
+    """Start `job`, and return it with its stdout and stderr. `stack` ends and closes them."""
+    stdin, stderr = stack.enter_context(anonymous_file()), stack.enter_context(anonymous_file())
+    path = job.stdout_path
+    stdout = stack.enter_context(Path(path).open("wb") if path else anonymous_file())  # noqa: SIM115
+    stdin.write(job.stdin)
+    stdin.seek(0)
+    temporary = dict.fromkeys(TEMPORARY_VARIABLES, scratch)
+    child = Child(
+        job.command,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stdout if job.merges_streams else stderr,
+        cwd=job.cwd or scratch,
+        # Inheriting the environment is much cheaper than copying it.
+        env=job.env if knows_scratch else {**(job.env or os.environ), **temporary},
+    )
+    stack.callback(child.close)
+    return child, stdout, stderr

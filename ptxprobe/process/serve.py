@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import importlib
 import os
 import pickle
 import queue
@@ -14,7 +13,7 @@ from typing import IO, Any
 from ptxprobe.errors import PtxprobeError
 from ptxprobe.process.child import anonymous_file, drain, kill_children
 
-Request = tuple[str, tuple[Any, ...]]
+Request = tuple[Any, tuple[Any, ...]]
 
 
 def serve() -> None:
@@ -28,10 +27,9 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     while True:
         function, arguments = requests.get()
-        module, _, name = function.partition(":")
         value = error = None
         try:
-            value = getattr(importlib.import_module(module), name)(*arguments)
+            value = function(*arguments)
         except PtxprobeError as raised:
             error = raised
         sys.stdout.flush()

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager
@@ -31,9 +31,15 @@ _shared: Any = None
 
 
 def in_workers(
-    work: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], jobs: int
+    work: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item] | Mapping[Item, float],
+    jobs: int,
 ) -> Generator[Result, None, None]:
-    """`work(shared, item)` for each item, as they finish. Each worker gets `shared` once."""
+    """Yield `work(shared, item)` for each item, as they finish. Each worker gets `shared` once.
+
+    A mapping gives each item's expected cost, and the dearest start first.
+    """
     jobs = min(jobs, len(items), _MOST_ON_WINDOWS if os.name == "nt" else jobs)
     if not jobs:
         return
@@ -65,13 +71,17 @@ def _adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def _batches(items: Sequence[Item], jobs: int) -> Iterator[Sequence[Item]]:
-    """Large while much is left, to save messages, and single at the end, to finish together."""
-    start = 0
-    while start < len(items):
-        size = max(1, min(_LARGEST_BATCH, (len(items) - start) // (8 * jobs)))
-        yield items[start : start + size]
-        start += size
+def _batches(items: Sequence[Item] | Mapping[Item, float], jobs: int) -> Iterator[list[Item]]:
+    """Group the items: many at once while much is left, to save messages, and singly at the end."""
+    costs = list(items.items()) if isinstance(items, Mapping) else [(item, 1.0) for item in items]
+    left, batch, cost = sum(each for _, each in costs), [], 0.0
+    for item, its_cost in sorted(costs, key=lambda pair: -pair[1]):
+        batch.append(item)
+        left, cost = left - its_cost, cost + its_cost
+        if len(batch) == _LARGEST_BATCH or cost + its_cost > left / (8 * jobs):
+            yield batch
+            batch, cost = [], 0.0
+    yield from [batch] if batch else ()
 
 
 def _start(shared: object) -> None:

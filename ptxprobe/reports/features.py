@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ptxprobe import documents
-from ptxprobe.lit import words
 from ptxprobe.reports import markdown
 from ptxprobe.reports.style import WIDTH, Style, labelled, printable
+from ptxprobe.tools import spelling
 from ptxprobe.values.report import PRESENT, UNKNOWN, Report, ToolReport
 from ptxprobe.values.report_json import to_json
 from ptxprobe.values.spans import spans
@@ -76,8 +76,10 @@ def as_lit(subjects: Sequence[Subject], _: Style) -> str:
     """Only what holds without ptxprobe: the ptxas features, `%ptxas` and `%ptxas-verify`."""
     ptxas = subjects[0].ptxas
     names = textwrap.fill(" ".join(ptxas.feature_names()), WIDTH - 4, break_on_hyphens=False)
-    plain = {words.pattern("%ptxas-verify"), words.pattern("%ptxas")}
-    substitutions = [each for each in words.substitutions(ptxas.path, None) if each[0] in plain]
+    substitutions = [
+        (spelling.pattern_of(word), spelling.quoted(*spelling.substitution_words(word, ptxas.path)))
+        for word in ("%ptxas-verify", "%ptxas")
+    ]
     return (
         f"# For ptxas {ptxas.version}, from `ptxprobe --format lit`. "
         "Make it again when ptxas changes.\n"

@@ -34,7 +34,7 @@ class Call(NamedTuple):
 def perform(command: Command, call: Call) -> Outcome:
     """Run `command`. An error becomes status 2, a message, and a fault that says what kind."""
     try:
-        return command.run(call)
+        outcome = command.run(call)
     except Unsupported as error:
         return no_answer(command.word, UNSUPPORTED, error)
     except BadInput as error:
@@ -44,9 +44,13 @@ def perform(command: Command, call: Call) -> Outcome:
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
         return no_answer(command.word, MISTAKE, cause)
+    if outcome.crashed and not outcome.fault:
+        crash = Fault(BREAKDOWN, f"{command.word.removeprefix('%')} {outcome.ending}")
+        return outcome._replace(fault=crash)
+    return outcome
 
 
 def no_answer(word: str, kind: str, cause: object) -> Outcome:
     message = f"{word.removeprefix('%')}: error: {cause}"
     stderr = f"{message}\n".encode(errors="replace")
-    return Outcome(NO_ANSWER, stderr=stderr, fault=Fault(kind, message))
+    return Outcome(NO_ANSWER, stderr=stderr, fault=Fault(kind, message, quote=message))

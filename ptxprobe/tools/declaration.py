@@ -33,6 +33,10 @@ class Command:
     """The features without which a test that uses it is unsupported."""
     is_repeatable: bool = False
     """Its outcome follows from its program, arguments and files, so toolkits can share it."""
+    is_matcher: bool = False
+    """It checks text, so a test may use it to expect another command's complaint."""
+    always_reads_stdin: bool = True
+    """If not, it reads stdin only when an argument is `-`."""
     relatives: tuple[str, ...] = ()
     """Other programs that are run and judged in the same way, as `opt` is like `llc`."""
 
@@ -54,3 +58,5 @@ class Tool:
     """What its option takes, for `--help`."""
     is_slow: bool = False
     """The bundled config probes it only once a test names it."""
+    shorthands: tuple[tuple[str, str], ...] = ()
+    """Substitutions that only the bundled config defines, since other suites have their own."""

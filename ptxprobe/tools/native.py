@@ -12,7 +12,8 @@ from ptxprobe.values.outcome import MISTAKE, Fault, Outcome
 # These programs exit with 1 for bad input and bad usage alike, and only the message differs.
 _BAD_USAGE = re.compile(
     r"^\S*: (?:Unknown command line argument|for the -\S+ option: |Too many positional"
-    r"|Not enough positional|error: (?:unknown argument|no input files|no such file)).*"
+    r"|Not enough positional|error: (?:unknown argument|no input files|no such file"
+    r"|invalid optimization level|unable to get target|invalid target)).*"
     r"|^.*(?:[Cc]ould not|[Cc]annot) open (?:input|check|output) file.*",
     re.MULTILINE,
 )
@@ -27,5 +28,5 @@ def run_native(call: Call) -> Outcome:
         )
     )
     if outcome.rejected and (complaint := _BAD_USAGE.search(outcome.text)):
-        return outcome._replace(fault=Fault(MISTAKE, complaint[0]))
+        return outcome._replace(fault=Fault(MISTAKE, complaint[0], quote=complaint[0]))
     return outcome

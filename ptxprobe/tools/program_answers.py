@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 from collections.abc import Sequence
 
@@ -20,16 +19,16 @@ def ask_program(
 ) -> list[Outcome]:
     """The answer to `--version`, and then those to `questions`. `name` is the companion's."""
     commands = [(path, *question) for question in (["--version"], *questions)]
-    stamps = _stamps(name, path)
+    stamps = stamps_of(name, path)
     entry = stamps and cache.key("program", *stamps, repr((commands, stdin)))
-    if entry and (stored := cache.load(entry)):
-        return [Outcome(status, text.encode()) for status, text in json.loads(stored)]
+    if entry and (stored := cache.load_json(entry)):
+        return [Outcome(status, text.encode()) for status, text in stored]
     from ptxprobe.process.run import Job, probe_timeout, run_together
 
     outcomes = run_together([Job(command, probe_timeout(), stdin) for command in commands])
     answers = [answered(path, outcome, name) for outcome in outcomes]
     if entry and answers[0].ok:  # One that cannot start may lack a library that is not LLVM's.
-        cache.store(entry, json.dumps([(each.status, each.text) for each in answers]).encode())
+        cache.store_json(entry, [(each.status, each.text) for each in answers])
     return answers
 
 
@@ -42,14 +41,19 @@ def answered(program: str, outcome: Outcome, flag: str) -> Outcome:
     )
 
 
-def _stamps(name: str, path: str) -> list[str]:
-    """Of the program and LLVM's shared libraries. Empty if what it runs could change unseen."""
+def stamps_of(name: str, path: str, *, may_be_static: bool = False) -> list[str]:
+    """The stamps of a program and of LLVM's shared libraries in its installation.
+
+    The list is empty if what the program runs could change unseen. That includes a program with
+    no such libraries in sight, unless it `may_be_static`.
+    """
     real = os.path.realpath(path)
     is_itself = os.path.basename(real).lower().startswith(name)  # And not, say, ccache.
     if not is_itself or any(map(os.environ.get, _LOADER_VARIABLES)):
         return []
     with contextlib.suppress(OSError), open(real, "rb") as file:
-        if file.read(2) != b"#!" and (libraries := _libraries_beside(real)):
+        libraries = _libraries_beside(real)
+        if file.read(2) != b"#!" and (libraries or may_be_static):
             return [cache.stamp(each) for each in (real, *libraries)]
     return []
 
@@ -58,7 +62,7 @@ def _libraries_beside(program: str) -> list[str]:
     found = []
     for folder in (os.path.join(os.path.dirname(program), at) for at in _LIBRARY_FOLDERS):
         for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
-            is_llvms = name.startswith(("libLLVM", "libclang", "LLVM"))
+            is_llvms = name.startswith(("libLLVM", "libclang", "libMLIR", "LLVM"))
             if is_llvms and (".so" in name or name.endswith(".dll")):
                 found.append(os.path.join(folder, name))
     return list(filter(os.path.exists, found))

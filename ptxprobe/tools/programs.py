@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import importlib.util
-import json
 import os
 import re
 import shutil
@@ -68,6 +67,13 @@ def _folders() -> Iterator[str]:
         yield from sorted(glob.glob(pattern), key=lambda path: (len(path), path), reverse=True)
 
 
+def folders_beside(program: str) -> list[str]:
+    """The folders of the programs that were installed with `program`."""
+    folder = os.path.dirname(os.path.realpath(program))
+    utilities = os.path.join(os.path.dirname(folder), "libexec", "llvm")  # conda's and Fedora's.
+    return [folder, utilities] if os.path.isdir(utilities) else [folder]
+
+
 def package_folder(name: str) -> str | None:
     """Where a Python package is, without importing it."""
     spec = importlib.util.find_spec(name)
@@ -111,9 +117,9 @@ def features_of(name: str, endings: Iterable[object]) -> frozenset[str]:
 
 def remembered(entry: str, ask: Callable[[], ToolReport]) -> ToolReport:
     """The report from the cache on disk, for a tool whose key changes whenever it does."""
-    if stored := cache.load(entry):
-        name, features, version, path, facts, advice = json.loads(stored)
+    if stored := cache.load_json(entry):
+        name, features, version, path, facts, advice = stored
         return ToolReport(name, frozenset(features), version, path, tuple(facts), advice)
     report = ask()
-    cache.store(entry, json.dumps(dataclasses.astuple(report), default=sorted).encode())
+    cache.store_json(entry, dataclasses.astuple(report))
     return report

@@ -5,7 +5,9 @@ from __future__ import annotations
 import importlib
 import os
 
-from ptxprobe.tools.declaration import Tool
+from ptxprobe.errors import Unsupported
+from ptxprobe.tools.declaration import Command, Tool
+from ptxprobe.tools.spelling import pattern_of
 from ptxprobe.values.report import Report, ToolReport
 
 _FOLDER = os.path.dirname(__file__)
@@ -25,8 +27,25 @@ TOOL_OF = {command.word: name for name, tool in TOOLS.items() for command in too
 """A command's word -> the name of its tool."""
 
 
+SUBSTITUTIONS = {pattern_of(word): word for word in COMMANDS if word.startswith("%")}
+"""The pattern of each substitution that `configure` defines -> its command's word."""
+
+
 def probe_companion(name: str, ptxas: Report | None, choice: str | None = None) -> ToolReport:
     """What the companion `name` can do. `choice` is the user's, and beats `PTXPROBE_NAME`."""
     probe = TOOLS[name].probe
     assert probe
     return probe(ptxas, choice or os.environ.get(f"PTXPROBE_{name.upper()}") or None)
+
+
+def program_of(command: Command, ptxas: str) -> str:
+    """The path in the report of `command`'s tool, for a process that has not probed it yet."""
+    name = TOOL_OF[command.word]
+    if name not in COMPANIONS:
+        return ""
+    from ptxprobe.tools.ptxas.binary import in_use
+
+    report = probe_companion(name, in_use(ptxas) if ptxas else None)
+    if not report.features:
+        raise Unsupported(report.advice)
+    return report.path

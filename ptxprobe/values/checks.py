@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ptxprobe.values.sent import Sent
+
 ASSEMBLED = "assembled"
 """ptxas accepted a module."""
 REJECTED = "rejected"
@@ -30,6 +32,8 @@ class Check(NamedTuple):
     cached: bool = False
     note: str = ""
     """Why a launch was skipped."""
+    module: Sent | None = None
+    """What an assembled module made use of, if coverage was asked for."""
 
 
 class Tally(NamedTuple):

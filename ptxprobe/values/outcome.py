@@ -30,6 +30,10 @@ class Fault(NamedTuple):
 
     kind: str
     message: str
+    quote: str = ""
+    """For a mistake, a line that the tool printed. A test that checks that line meant to err."""
+    reproducer: str = ""
+    """After a crash of ptxas, the path of the saved module."""
 
 
 class Outcome(NamedTuple):
@@ -46,6 +50,10 @@ class Outcome(NamedTuple):
     fault: Fault | None = None
     error: str = ""
     """ptxas's error, in a line, for summaries."""
+    seconds: float = 0.0
+    """The program's processor time; on Windows, its time by the clock."""
+    peak_memory: int = 0
+    """The most bytes that it held, or 0 if that was no more than this process has held."""
 
     @property
     def ok(self) -> bool:

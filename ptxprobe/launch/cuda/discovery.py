@@ -39,7 +39,7 @@ def list_devices(helper: Helper) -> Inventory:
     # In this order, since looking inside a package that is absent raises.
     if not all(map(importlib.util.find_spec, ("numpy", "cuda", "cuda.bindings"))):
         return Inventory(advice=_NO_BINDINGS)
-    reply = helper.call(in_helper.name_of(in_helper.list_devices), timeout=probe_timeout())
+    reply = helper.call(in_helper.list_devices, timeout=probe_timeout())
     if not reply.outcome.ok:
         raise broken_driver(reply.outcome, "listing devices")
     found: Inventory = reply.value

@@ -94,9 +94,7 @@ class Holder:
         return execution
 
     def _prepare(self, function: Callable[..., None], device: Device, *arguments: object) -> None:
-        _, outcome = self.helper.call(
-            in_helper.name_of(function), device.ordinal, *arguments, timeout=probe_timeout()
-        )
+        _, outcome = self.helper.call(function, device.ordinal, *arguments, timeout=probe_timeout())
         if not outcome.ok:
             raise broken_driver(outcome, f"preparing {device}")
 
@@ -107,9 +105,7 @@ class Holder:
             step: Step
             self._launch_began = time.monotonic()
             try:
-                step, outcome = self.helper.call(
-                    in_helper.name_of(in_helper.advance), launched, timeout=timeout
-                )
+                step, outcome = self.helper.call(in_helper.advance, launched, timeout=timeout)
             finally:
                 self._launch_began = math.inf
             launch = plan.launches[launched]

@@ -7,7 +7,6 @@ what it uses only when it runs.
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -17,10 +16,6 @@ from ptxprobe.launch.plan import Plan
 
 if TYPE_CHECKING:
     from ptxprobe.launch.results import Step
-
-
-def name_of(function: Callable[..., object]) -> str:
-    return f"{function.__module__}:{function.__name__}"
 
 
 def list_devices() -> Inventory:

@@ -25,10 +25,18 @@ def _run(call: Call) -> Outcome:
 
 TOOL = Tool(
     commands=(
-        Command("clang", _run, needs=("clang",), is_repeatable=True, relatives=("clang++",)),
+        Command(
+            "clang",
+            _run,
+            needs=("clang",),
+            is_repeatable=True,
+            always_reads_stdin=False,
+            relatives=("clang++",),
+        ),
     ),
     probe=_probe,
     features=("clang", "clang-{n}", "clang-ge-{n}", "clang-{sm}", "clang-isa-{isa}", "clang-cir"),
     choice="a clang, in place of the newest found",
     is_slow=True,
+    shorthands=(("%clang_cc1", "clang -cc1 -nostdsysteminc"), ("%clang", "clang")),
 )

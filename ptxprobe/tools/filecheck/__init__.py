@@ -24,7 +24,9 @@ def _run(call: Call) -> Outcome:
 
 
 TOOL = Tool(
-    commands=(Command("FileCheck", _run, needs=("filecheck",), is_repeatable=True),),
+    commands=(
+        Command("FileCheck", _run, needs=("filecheck",), is_repeatable=True, is_matcher=True),
+    ),
     probe=_probe,
     features=("filecheck", "filecheck-llvm"),
     choice="LLVM's FileCheck, or `python` for the filecheck package",

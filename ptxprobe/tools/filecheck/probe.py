@@ -33,12 +33,12 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
 
 
 def _candidates() -> Iterator[str]:
+    """The one beside the chosen llc, that of `llvm-testing-tools`, and then the machine's."""
     llc = find.program(os.environ.get("PTXPROBE_LLC", ""))
-    if llc:
-        folder = os.path.dirname(os.path.realpath(llc))
-        for place in (folder, os.path.join(os.path.dirname(folder), "libexec", "llvm")):
-            if beside := shutil.which("FileCheck", path=place):
-                yield beside
+    folders = programs.folders_beside(llc) if llc else []
+    if package := programs.package_folder("llvm_testing_tools"):
+        folders.append(os.path.join(package, "binaries"))
+    yield from filter(None, (shutil.which("FileCheck", path=folder) for folder in folders))
     yield from programs.installed_programs("FileCheck")
 
 

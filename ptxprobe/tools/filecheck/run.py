@@ -1,112 +1,26 @@
-"""FileCheck, made of the `filecheck` package: `filecheck CHECK-FILE [FLAG...]`."""
+"""`FileCheck CHECK-FILE [FLAG...]`: LLVM's program, or else the built-in one."""
 
 from __future__ import annotations
 
 import os
-import re
-import signal
-import sys
-import threading
-from collections.abc import Sequence
-from typing import Any
+import shlex
 
-from ptxprobe import inputs
-from ptxprobe.errors import BadInput
-from ptxprobe.tools import files, helpers
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.filecheck.builtin.directives import Settings
-from ptxprobe.tools.filecheck.builtin.matching import check
-from ptxprobe.tools.filecheck.builtin.patterns import NAME
-from ptxprobe.tools.flags import flags_in
+from ptxprobe.tools.filecheck.native import check_natively
+from ptxprobe.values.checks import MATCHED, Check
 from ptxprobe.values.outcome import Outcome
-
-_SWITCHES = {
-    name.replace("_", "-"): name for name, off in Settings._field_defaults.items() if off is False
-}
-_LISTS = {
-    "check-prefix": "prefixes",
-    "check-prefixes": "prefixes",
-    "comment-prefixes": "comment_prefixes",
-}
-# These change only what LLVM's FileCheck prints.
-_DUMP_FLAGS = ("dump-input", "dump-input-context", "dump-input-filter")
-_VERBOSITY_FLAGS = ("v", "vv", "color")
-_WITH_VALUE = {"input-file", "implicit-check-not", *_LISTS, *_DUMP_FLAGS}
-
-
-class _OutOfTime(Exception):
-    pass
 
 
 def run(call: Call) -> Outcome:
-    settings = _parse(call.arguments)
-    checks = files.read(call, settings.check_file, inputs.TEST_LIMIT)
-    content = files.read(call, settings.input_file)
-    settings = settings._replace(
-        check_file=_as_bytes(settings.check_file),
-        input_file=_as_bytes(files.shown(settings.input_file)),
+    options = (os.environ if call.env is None else call.env).get("FILECHECK_OPTS", "")
+    if call.program:
+        outcome = check_natively(call, options)
+    else:
+        from ptxprobe.tools.filecheck.builtin.run import check_here
+
+        outcome = check_here(call._replace(arguments=(*shlex.split(options), *call.arguments)))
+    has_answered = outcome.status in (0, 1) and not outcome.fault and not outcome.timed_out
+    is_question = {"--version", "-version", "--help", "-help"}.intersection(call.arguments)
+    return (
+        outcome._replace(checks=(Check(MATCHED),)) if has_answered and not is_question else outcome
     )
-    # Only a signal or a kill stops a runaway regex.
-    if sys.platform == "win32" or not _is_alarm_free():
-        arguments = (settings, checks, content)
-        return helpers.call(
-            helpers.checks, "filecheck.builtin.matching:check", *arguments, timeout=call.timeout
-        )
-    previous = signal.signal(signal.SIGALRM, _give_up)
-    try:
-        try:
-            signal.setitimer(signal.ITIMER_REAL, max(call.timeout, 1e-6))
-            return check(settings, checks, content)
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-    except _OutOfTime:
-        return Outcome(-signal.SIGKILL, timed_out=True)
-    finally:
-        signal.signal(signal.SIGALRM, previous)
-
-
-def _is_alarm_free() -> bool:
-    if sys.platform == "win32":
-        return False
-    is_main = threading.current_thread() is threading.main_thread()
-    return is_main and not signal.getitimer(signal.ITIMER_REAL)[0]
-
-
-def _give_up(*_: object) -> None:
-    raise _OutOfTime
-
-
-def _parse(arguments: Sequence[str]) -> Settings:
-    check_files = []
-    fields: dict[str, Any] = {"input_file": "-"}
-
-    def extend(field: str, *items: object) -> None:
-        fields[field] = (*fields.get(field, ()), *items)
-
-    for flag in flags_in(arguments, _WITH_VALUE.__contains__):
-        value = flag.value or ""
-        if not flag.name:
-            check_files.append(value)
-        elif flag.name in _SWITCHES:
-            fields[_SWITCHES[flag.name]] = flag.is_on
-        elif flag.name in _LISTS:
-            extend(_LISTS[flag.name], *value.split(","))
-        elif flag.name == "input-file":
-            fields["input_file"] = value
-        elif flag.name == "implicit-check-not":
-            extend("implicit_nots", _as_bytes(value))
-        elif re.fullmatch(f"D{NAME}", flag.name) and flag.value is not None:
-            extend("definitions", (flag.name[1:], _as_bytes(value)))
-        elif flag.name not in (*_DUMP_FLAGS, *_VERBOSITY_FLAGS):
-            raise BadInput(
-                f"{flag} is unknown, or needs LLVM's FileCheck; "
-                "check the spelling, or choose one with --filecheck"
-            )
-    if len(check_files) != 1:
-        raise BadInput("give exactly one check file, as in `FileCheck %s`")
-    return Settings(check_files[0], **fields)
-
-
-def _as_bytes(argument: str) -> str:
-    """One character for each byte, like the text that it is matched against."""
-    return os.fsencode(argument).decode("latin-1")

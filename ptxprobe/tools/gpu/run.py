@@ -24,7 +24,8 @@ from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.ptxas.auto import BOM_CAUSE
 from ptxprobe.tools.ptxas.binary import in_use
-from ptxprobe.tools.ptxas.run import is_refusal, run_ptxas
+from ptxprobe.tools.ptxas.judgement import is_refusal
+from ptxprobe.tools.ptxas.run import run_ptxas
 from ptxprobe.values.checks import ASSEMBLED, LAUNCHED, REJECTED, SKIPPED, Check
 from ptxprobe.values.outcome import BREAKDOWN, Fault, Outcome
 from ptxprobe.values.report import Report

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ptxprobe.errors import BadInput
+from ptxprobe.errors import BadInput, Unsupported
 from ptxprobe.tools.flags import Flag, flags_in
+from ptxprobe.tools.llc.llvm import Codegen
 from ptxprobe.tools.llc.probe import library_options
-from ptxprobe.tools.requests import Codegen
 
 _TEXT_FIELDS = {"mtriple": "triple", "march": "arch", "mcpu": "cpu"}
 # Flags of the llc program that llvmlite has no way to set -> the values that change nothing.
@@ -29,9 +29,16 @@ _ATTRIBUTES = {
 _WITH_VALUE = {"o", "mattr", "filetype", *_TEXT_FIELDS, *_FIXED, *_ATTRIBUTES}
 _WITHOUT_VALUE = {"asm-verbose", "disable-verify", "version"}
 _LEVEL = re.compile(r"-O=?([0-3])")
-# The library has these too, but they do not work without the program around it.
-_OF_A_PROGRAM = re.compile(
-    r"h|help.*|print-(all-)?options|stats.*|time-passes.*|track-memory|(start|stop)-(before|after)"
+# Flags of the llc program, which the library either lacks or cannot serve without the program.
+_OF_THE_PROGRAM = re.compile(
+    r"h|help.*|print-(all-)?options|stats.*|save-stats|time-.*|track-memory|(start|stop)-(before|after)"
+    r"|run-pass|passes|p|load.*|verify-each|compile-twice|debug(-only|-pass-manager|ger-tune)?"
+    r"|filetype|fp-contract|float-abi|(code|relocation|thread|exception)-model|x|frame-pointer|I|M"
+    r"|denormal-fp-math(-f32)?|enable-(no-.*|unsafe-fp-math|approx-func-fp-math|new-pm|ipra)"
+    r"|disable-(simplify-libcalls|tail-calls)|discard-value-names|pass-remarks-.*|vector-library"
+    r"|.*dwarf.*|(function|data|basic-block)-sections|emulated-tls|no-integrated-as|use-ctors"
+    r"|asm-show-inst|show-mc-encoding|target-abi|trap-func|tailcallopt|stackrealign|no-warn"
+    r"|fatal-warnings|emit-call-site-info|debug-entry-values|preserve-as-comments|addrsig"
 )
 
 
@@ -93,12 +100,11 @@ def _listed(text: str) -> list[str]:
 
 
 def _library_option(flag: Flag) -> str:
-    """LLVM would ignore an unknown one in silence."""
-    if flag.name not in library_options() or _OF_A_PROGRAM.fullmatch(flag.name):
-        raise BadInput(
-            f"{flag} is unknown, or more than the built-in llc can honour; "
-            "check the spelling, or choose a real llc with --llc"
-        )
+    """The flag as an option of LLVM's libraries, which would ignore an unknown one in silence."""
+    if _OF_THE_PROGRAM.fullmatch(flag.name):
+        raise Unsupported(f"the built-in llc cannot honour {flag}; choose a real llc with --llc")
+    if flag.name not in library_options():
+        raise BadInput(f"{flag} is unknown; check the spelling, or choose another llc with --llc")
     return str(flag)
 
 

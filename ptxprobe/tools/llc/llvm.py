@@ -1,29 +1,51 @@
-"""llvmlite's NVPTX back end, driven as llc drives it. Imported only in a helper process."""
+"""llvmlite's NVPTX back end, driven as llc drives it. These functions run only in a helper."""
 
 from __future__ import annotations
 
+import functools
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
-from llvmlite import binding
-
-from ptxprobe.errors import BadInput
+from ptxprobe.errors import Unsupported
 from ptxprobe.process import fork
 from ptxprobe.tools import ir_text
-from ptxprobe.tools.requests import Codegen
 from ptxprobe.values.outcome import Outcome
-
-binding.initialize_all_targets()
-binding.initialize_all_asmprinters()
 
 _ARCHES = ("nvptx", "nvptx64")
 # Common options that `=0` undoes completely, which is much cheaper than a copy of the process.
 _SWITCHES = frozenset({"-verify-machineinstrs", "-nvptx-short-ptr"})
 
 
+class Codegen(NamedTuple):
+    """One run of llc."""
+
+    source: bytes = b""
+    name: str = "<stdin>"
+    triple: str = ""
+    arch: str = ""
+    cpu: str = ""
+    features: str = ""
+    level: int = 2
+    verbose: bool = True
+    verify: bool = True
+    attributes: tuple[tuple[str, str], ...] = ()
+    """Names and values, for each function that does not have them already."""
+    options: tuple[str, ...] = ()
+    """LLVM's own options, which last as long as the process."""
+
+
+@functools.cache
+def _binding() -> Any:
+    from llvmlite import binding
+
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    return binding
+
+
 def describe() -> Outcome:
     """What `llc --version` and then `llc -mcpu=help` print. LLVM lists only once in a process."""
-    version = ".".join(map(str, binding.llvm_version_info))
+    version = ".".join(map(str, _binding().llvm_version_info))
     try:
         _machine("nvptx64", Codegen(cpu="help")).close()
     except RuntimeError as error:
@@ -34,7 +56,7 @@ def describe() -> Outcome:
 def list_options() -> None:
     """Ends the process, after which only stderr reaches the owner."""
     os.dup2(2, 1)
-    binding.set_option("llc", "-help-hidden")
+    _binding().set_option("llc", "-help-hidden")
 
 
 def generate(job: Codegen, cwd: str) -> Outcome:
@@ -42,25 +64,26 @@ def generate(job: Codegen, cwd: str) -> Outcome:
 
     def with_options() -> Outcome:
         for option in job.options:
-            binding.set_option("llc", option)
+            _binding().set_option("llc", option)
         return _generate(job)
 
     def apart() -> Outcome:
         os.chdir(cwd)  # Some options name files.
         return with_options()
 
+    _binding()  # Before any copy is made, so that it is loaded once.
     if not _SWITCHES.issuperset(job.options):
         return fork.in_a_copy(apart)
     try:
         return with_options()
     finally:
         for option in job.options:
-            binding.set_option("llc", f"{option}=0")
+            _binding().set_option("llc", f"{option}=0")
 
 
 def _generate(job: Codegen) -> Outcome:
     # A context of its own, since a context keeps every type name and constant that it has seen.
-    with binding.create_context() as context:
+    with _binding().create_context() as context:
         try:
             module, machine = _load(job, context)
         except RuntimeError as error:
@@ -83,8 +106,8 @@ def _generate(job: Codegen) -> Outcome:
 def _load(job: Codegen, context: Any) -> tuple[Any, Any]:
     if job.source.startswith(ir_text.BITCODE_MAGICS):
         if job.attributes:
-            raise BadInput(f"-{job.attributes[0][0]} on bitcode needs a real llc; see --llc")
-        module = binding.parse_bitcode(job.source, context)
+            raise Unsupported(f"-{job.attributes[0][0]} on bitcode needs a real llc; see --llc")
+        module = _binding().parse_bitcode(job.source, context)
         module.triple = triple = _triple(module.triple, job)
         machine = _machine(triple, job)
         module.data_layout = str(machine.target_data)
@@ -95,10 +118,10 @@ def _load(job: Codegen, context: Any) -> tuple[Any, Any]:
         complete = ir_text.with_attributes(text, job.attributes)
         complete = ir_text.retargeted(complete, job.name, triple, str(machine.target_data))
         try:
-            module = binding.parse_assembly(complete, context)
+            module = _binding().parse_assembly(complete, context)
         except RuntimeError:
-            with binding.create_context() as other:
-                binding.parse_assembly(text, other).close()  # To quote the user's own text.
+            with _binding().create_context() as other:
+                _binding().parse_assembly(text, other).close()  # To quote the user's own text.
             raise
     module.name = job.name.encode(errors="replace").decode()
     return module, machine
@@ -107,7 +130,7 @@ def _load(job: Codegen, context: Any) -> tuple[Any, Any]:
 def _triple(own: str, job: Codegen) -> str:
     triple = ir_text.chosen_triple(own, job.triple, job.arch)
     if triple.partition("-")[0] not in _ARCHES:
-        raise BadInput(
+        raise Unsupported(
             f"the built-in llc serves only NVPTX, and the triple is {triple or 'not given'}; "
             "pass -mtriple=nvptx64, or choose a real llc with --llc"
         )
@@ -115,8 +138,12 @@ def _triple(own: str, job: Codegen) -> str:
 
 
 def _machine(triple: str, job: Codegen) -> Any:
-    machine = binding.Target.from_triple(triple).create_target_machine(
-        cpu=job.cpu, features=job.features, opt=job.level, codemodel="default"
+    machine = (
+        _binding()
+        .Target.from_triple(triple)
+        .create_target_machine(
+            cpu=job.cpu, features=job.features, opt=job.level, codemodel="default"
+        )
     )
     machine.set_asm_verbosity(job.verbose)
     return machine

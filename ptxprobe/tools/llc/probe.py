@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -46,17 +45,18 @@ def built_in() -> ToolReport:
 def library_options() -> Mapping[str, bool]:
     """The options that llvmlite's LLVM knows -> whether each needs a value."""
     entry = cache.key("llc options", *_llvmlite_stamps())
-    if stored := cache.load(entry):
-        return dict(json.loads(stored))
+    if stored := cache.load_json(entry):
+        return dict(stored)
     from ptxprobe.process.run import probe_timeout
     from ptxprobe.tools import helpers
+    from ptxprobe.tools.llc import llvm
 
-    listing = helpers.call_once("llc.llvm:list_options", timeout=probe_timeout())
+    listing = helpers.call_once(llvm.list_options, timeout=probe_timeout())
     text = answered(BUILT_IN, listing, "llc").text
     options = {name: bool(value) for name, value in _OPTION.findall(text)}
     if not options:
         raise BrokenTool(f"llvmlite lists no options; {_ADVICE}")
-    cache.store(entry, json.dumps(options).encode())
+    cache.store_json(entry, options)
     return options
 
 
@@ -71,8 +71,9 @@ def _llvmlite_stamps() -> list[str]:
 def _ask_llvmlite() -> ToolReport:
     from ptxprobe.process.run import probe_timeout
     from ptxprobe.tools import helpers
+    from ptxprobe.tools.llc import llvm
 
-    answer = helpers.call_once("llc.llvm:describe", timeout=probe_timeout())
+    answer = helpers.call_once(llvm.describe, timeout=probe_timeout())
     report = _report(answered(BUILT_IN, answer, "llc").text, ["llvmlite"])
     if not report:
         reason = answer.last_line

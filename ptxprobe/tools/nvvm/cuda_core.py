@@ -1,4 +1,4 @@
-"""libnvvm through `cuda.core.Program`. Imported only in a helper process."""
+"""libnvvm through `cuda.core.Program`. These functions run only in a helper."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 from ptxprobe.errors import BadInput, NotFound
 from ptxprobe.process import fork
 from ptxprobe.tools.nvvm import libnvvm
-from ptxprobe.tools.requests import Program
+from ptxprobe.tools.nvvm.libnvvm import Program
 from ptxprobe.values.outcome import Outcome
 
 # libnvvm's option -> the field of ProgramOptions and its value.

@@ -1,4 +1,4 @@
-"""One libnvvm, loaded by its path. Imported only in a helper process.
+"""One libnvvm, loaded by its path. These functions run only in a helper.
 
 This uses ctypes because cuda.bindings cannot be told which library to load.
 """
@@ -11,15 +11,34 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.process import fork
 from ptxprobe.tools.ir_text import BITCODE_MAGICS
-from ptxprobe.tools.requests import Module, Program
 from ptxprobe.values.outcome import Outcome
 
 _NUMBERED_METADATA = re.compile(rb"!([0-9]{1,9})\s*=")
 _HAS_IR_VERSION = re.compile(rb"^\s*!nvvmir\.version\s*=", re.MULTILINE)
+
+
+class IrFile(NamedTuple):
+    """NVVM IR, as text or bitcode."""
+
+    name: str
+    content: bytes
+
+
+class Program(NamedTuple):
+    """One run of libnvvm."""
+
+    modules: tuple[IrFile, ...]
+    options: tuple[str, ...] = ()
+    libdevice: str | None = None
+    verify: bool = False
+    stamp_ir_version: bool = False
+    symbols: tuple[tuple[str, str], ...] = ()
+    """Alias and name, for cuda.core's symbol mapping."""
 
 
 class _Refused(Exception):
@@ -47,7 +66,7 @@ def describe(library: str) -> Outcome:
     return Outcome(0, json.dumps(ir_version(library)).encode())
 
 
-def modules_of(library: str, program: Program) -> list[Module]:
+def modules_of(library: str, program: Program) -> list[IrFile]:
     if not program.stamp_ir_version:
         return list(program.modules)
     return [_stamped(module, ir_version(library)) for module in program.modules]
@@ -86,7 +105,7 @@ def compile_program(library: str, program: Program) -> Outcome:
         nvvm.nvvmDestroyProgram(ctypes.byref(handle))
 
 
-def _stamped(module: Module, version: Sequence[int]) -> Module:
+def _stamped(module: IrFile, version: Sequence[int]) -> IrFile:
     text = module.content
     if text.startswith(BITCODE_MAGICS) or _HAS_IR_VERSION.search(text):
         return module

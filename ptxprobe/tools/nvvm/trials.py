@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from ptxprobe.errors import BrokenTool, NotFound
@@ -13,8 +13,9 @@ from ptxprobe.process.run import probe_timeout
 from ptxprobe.ptx.header import parse_header
 from ptxprobe.toolkits.libraries import libdevice_beside
 from ptxprobe.tools import helpers, programs
+from ptxprobe.tools.nvvm import cuda_core, libnvvm
+from ptxprobe.tools.nvvm.libnvvm import IrFile, Program
 from ptxprobe.tools.program_answers import answered
-from ptxprobe.tools.requests import Module, Program
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import ToolReport
 from ptxprobe.values.target import Target
@@ -38,23 +39,23 @@ def interrogate(library: str, candidates: Sequence[Target]) -> ToolReport:
     try:
         with ThreadPoolExecutor(1) as beside:
             # Importing cuda.core takes as long as all the rest.
-            cuda_core = beside.submit(_through_cuda_core, library, candidates[0])
-            return _interrogate(helper, library, candidates, cuda_core)
+            core_ptx = beside.submit(_through_cuda_core, library, candidates[0])
+            return _interrogate(helper, library, candidates, core_ptx)
     finally:
         helper.stop()
 
 
 def _interrogate(
-    helper: Helper, library: str, candidates: Sequence[Target], cuda_core: Future[bytes | None]
+    helper: Helper, library: str, candidates: Sequence[Target], core_ptx: Future[bytes | None]
 ) -> ToolReport:
-    def ask(function: str, *arguments: object) -> Outcome:
+    def answer_of(function: Callable[..., Outcome], *arguments: object) -> Outcome:
         answer = helpers.call(helper, function, library, *arguments, timeout=probe_timeout())
         return answered(library, answer, "ptxas")
 
     def compiled(program: Program) -> bytes:
-        return ask("nvvm.libnvvm:compile_program", program).stdout
+        return answer_of(libnvvm.compile_program, program).stdout
 
-    major, minor, *_ = json.loads(ask("nvvm.libnvvm:describe").stdout)
+    major, minor, *_ = json.loads(answer_of(libnvvm.describe).stdout)
     opaque = {sm: ptx for sm in candidates if (ptx := compiled(_program(_OPAQUE, sm)))}
     typed = {sm: opaque.get(sm) or compiled(_program(_TYPED, sm)) for sm in candidates}
     sms = [sm for sm in candidates if typed[sm]]
@@ -69,7 +70,7 @@ def _interrogate(
     abilities = {
         "libdevice": linked and b".extern" not in linked,
         "lto": compiled(_program(_TYPED, sms[0], "-gen-lto")),
-        "cuda-core": cuda_core.result() == typed[candidates[0]] != b"",
+        "cuda-core": core_ptx.result() == typed[candidates[0]] != b"",
     }
     endings = [
         *(f"ir-{number}" for number in majors),
@@ -95,7 +96,7 @@ def _through_cuda_core(library: str, sm: Target) -> bytes | None:
     program = _program(_TYPED, sm)
     try:
         answer = helpers.call_once(
-            "nvvm.cuda_core:compile_apart", library, program, timeout=probe_timeout()
+            cuda_core.compile_apart, library, program, timeout=probe_timeout()
         )
     except NotFound:
         return None
@@ -104,7 +105,7 @@ def _through_cuda_core(library: str, sm: Target) -> bytes | None:
 
 def _program(body: str, sm: Target, *options: str) -> Program:
     arch = f"-arch={sm.replace('sm_', 'compute_')}"
-    module = Module("probe", (_HEADER + body).encode())
+    module = IrFile("probe", (_HEADER + body).encode())
     return Program((module,), (arch, *options), stamp_ir_version=True)
 
 

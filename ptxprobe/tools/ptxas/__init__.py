@@ -32,6 +32,6 @@ TOOL = Tool(
     commands=(
         Command("%ptxas-verify", _verify, needs=("ptxas",)),
         Command("%ptxas-auto", _auto, needs=("ptxas",)),
-        Command("%ptxas", _run, needs=("ptxas",)),
+        Command("%ptxas", _run, needs=("ptxas",), always_reads_stdin=False),
     )
 )

@@ -18,9 +18,10 @@ from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.process.scratch import SHARED_VARIABLE, check_room, scratch_folder
 from ptxprobe.tools.call import FOREVER, Call
 from ptxprobe.tools.ptxas.binary import is_wrapped
+from ptxprobe.tools.ptxas.judgement import is_refusal
 from ptxprobe.tools.ptxas.options import options_in
 from ptxprobe.tools.ptxas.resources import read_resources, without_statistics
-from ptxprobe.tools.ptxas.run import BYPASS_VARIABLE, is_refusal, run_ptxas
+from ptxprobe.tools.ptxas.run import BYPASS_VARIABLE, run_ptxas
 from ptxprobe.values.kernels import Function, Kernel, Resources
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report

@@ -1,33 +1,35 @@
-"""ptxas itself, behind the cache of results: `ptxas PATH ARGUMENT...`."""
+"""`%ptxas` and `%ptxas-verify`: ptxas itself, behind the cache of its results."""
 
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import re
 
 from ptxprobe import cache
-from ptxprobe.errors import NO_ANSWER
 from ptxprobe.inputs import MODULE_LIMIT, read_file
-from ptxprobe.process import run as process
+from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.ptxas.binary import check_unchanged, in_use, is_wrapped
-from ptxprobe.tools.ptxas.listings import broke_down
-from ptxprobe.values.outcome import Outcome
+from ptxprobe.tools.ptxas.arguments import STDIN, Arguments, parse_arguments
+from ptxprobe.tools.ptxas.binary import in_use, is_wrapped
+from ptxprobe.tools.ptxas.judgement import is_refusal, judged
+from ptxprobe.tools.ptxas.start import start_ptxas
+from ptxprobe.tools.spelling import COVERAGE_VARIABLE
+from ptxprobe.values.outcome import BREAKDOWN, Outcome
 from ptxprobe.values.report import Report
 
 NO_OUTPUT = ("-o", os.devnull)
-BYPASS_VARIABLE = "PTXPROBE_NO_CACHE"
+BYPASS_VARIABLE = cache.BYPASS_VARIABLE
 
 # Options that read and write no file, and whose messages are the same on every run.
 _REPEATABLE = re.compile(
-    r"( (-c|-g|-w|-O[0-4]|-m32|-m64|-lineinfo|-Werror|--compile-only|--device-debug"
-    r"|--generate-line-info|--warning-as-error|--disable-warnings"
-    r"|(-arch|--gpu-name|--?opt-level|--?maxrregcount|--?fmad)[= ]\w+))*"
+    r"compile-only|gpu-name|machine|m32|m64|g|device-debug|w|disable-warnings|O[0-4]?|opt-level"
+    r"|lineinfo|generate-line-info|Werror|warning-as-error|maxrregcount|fmad"
 )
 # A refusal that is about the module or the options. Others may be about a full disk or memory.
 _ABOUT_THE_INPUT = re.compile(r", line \d+; |is not defined for option")
+# Stands for the input's name in stored messages, since `%t` is another path in each run.
+_INPUT_NAME = "\0"
 
 
 def run(call: Call) -> Outcome:
@@ -35,51 +37,70 @@ def run(call: Call) -> Outcome:
 
 
 def verify(call: Call) -> Outcome:
-    return run(call._replace(arguments=("-c", *NO_OUTPUT, "-", *call.arguments)))
-
-
-def is_refusal(outcome: Outcome) -> bool:
-    """Whether ptxas, or a tool around it, got as far as saying no."""
-    return outcome.rejected and outcome.status != NO_ANSWER and not broke_down(outcome.text)
+    return run(call._replace(arguments=("-c", *NO_OUTPUT, STDIN, *call.arguments)))
 
 
 def run_ptxas(ptxas: Report, call: Call) -> Outcome:
-    entry = _cache_entry(ptxas, call)
-    if entry and (stored := cache.load(entry)):
-        status, stdout, stderr = json.loads(stored)
-        return Outcome(status, stdout.encode("latin-1"), stderr.encode("latin-1"), cached=True)
-    command = (ptxas.path, *call.arguments)
-    outcome = process.run(process.Job(command, call.timeout, call.stdin, call.cwd, call.env))
-    check_unchanged(ptxas)
-    is_lasting = outcome.ok or (is_refusal(outcome) and _ABOUT_THE_INPUT.search(outcome.text))
-    # A file that was edited while ptxas read it must not be filed under its old content.
-    if entry and is_lasting and ("-" in call.arguments or entry == _cache_entry(ptxas, call)):
-        streams = (outcome.stdout.decode("latin-1"), outcome.stderr.decode("latin-1"))
-        cache.store(entry, json.dumps((outcome.status, *streams)).encode())
+    """Run `ptxas`, or recall its answer, and say in the outcome what it did."""
+    arguments = parse_arguments(call.arguments, call.cwd)
+    module = _only_module(arguments, call)
+    outcome = judged(_answer(ptxas, call, arguments, module), arguments, call.stdin)
+    if outcome.ok and outcome.checks and os.environ.get(COVERAGE_VARIABLE):
+        from ptxprobe.tools.ptxas.coverage import sent_of
+
+        sent = sent_of(module or b"", arguments.options.get("gpu-name") or ptxas.default_sm)
+        return outcome._replace(checks=(outcome.checks[0]._replace(module=sent),))
+    if module and outcome.fault and outcome.fault.kind == BREAKDOWN:
+        words = (MODULE if word in arguments.inputs else word for word in call.arguments)
+        folder = keep_reproducer(module, (ptxas.path, *words), f"{ptxas.version}: {outcome.error}")
+        saved = str(folder / MODULE) if folder else ""
+        return outcome._replace(fault=outcome.fault._replace(reproducer=saved))
     return outcome
 
 
-def _cache_entry(ptxas: Report, call: Call) -> str | None:
-    """None unless the call's only effects are its status and its messages."""
-    arguments = list(call.arguments)
-    if os.environ.get(BYPASS_VARIABLE) or "-o" not in arguments or is_wrapped(ptxas):
+def _only_module(arguments: Arguments, call: Call) -> bytes | None:
+    """The text that ptxas will read, if it is one module from stdin or a plain file."""
+    if len(arguments.inputs) != 1:
         return None
-    output = slice(arguments.index("-o"), arguments.index("-o") + 2)
-    if tuple(arguments[output]) != NO_OUTPUT:
-        return None
-    del arguments[output]
-    for index in reversed(range(len(arguments))):
-        source, options = arguments[index], arguments[:index] + arguments[index + 1 :]
-        if _REPEATABLE.fullmatch("".join(f" {option}" for option in options)):
-            digest = _digest(source, call)
-            return digest and cache.key("assembly", ptxas.identity, digest, *call.arguments)
-    return None
+    if arguments.inputs[0] == STDIN:
+        return call.stdin
+    path = os.path.join(call.cwd, arguments.inputs[0])
+    is_plain = os.path.isfile(path) and os.access(path, os.R_OK)
+    return read_file(path, MODULE_LIMIT) if is_plain else None
 
 
-def _digest(source: str, call: Call) -> str | None:
-    if source == "-":
-        return hashlib.sha256(call.stdin).hexdigest()
-    path = os.path.join(call.cwd, source)
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return None
-    return hashlib.sha256(read_file(path, MODULE_LIMIT)).hexdigest()
+def _answer(ptxas: Report, call: Call, arguments: Arguments, module: bytes | None) -> Outcome:
+    if module is None or not _is_cacheable(ptxas, arguments):
+        return start_ptxas(ptxas, call)
+    [name] = arguments.inputs
+    hidden = name if name != STDIN else _INPUT_NAME
+    entry = cache.key(
+        "assembly",
+        ptxas.identity,
+        hashlib.sha256(module).hexdigest(),
+        str(call.merges_streams),
+        *(_INPUT_NAME if word == hidden else word for word in call.arguments),
+    )
+    hidden = os.fsencode(f" {hidden}, line").decode("latin-1")
+    if stored := cache.load_json(entry):
+        status, *texts = stored
+        stdout, stderr = (text.replace(_INPUT_NAME, hidden).encode("latin-1") for text in texts)
+        return Outcome(status, stdout, stderr, cached=True)
+    outcome = start_ptxas(ptxas, call)
+    is_lasting = outcome.ok or (is_refusal(outcome) and _ABOUT_THE_INPUT.search(outcome.text))
+    # A file that was edited while ptxas read it must not be filed under its old content.
+    if is_lasting and module == _only_module(arguments, call):
+        texts = [data.decode("latin-1") for data in (outcome.stdout, outcome.stderr)]
+        if not any(_INPUT_NAME in text for text in texts):
+            cache.store_json(entry, [outcome.status, *(t.replace(hidden, "\0") for t in texts)])
+    return outcome
+
+
+def _is_cacheable(ptxas: Report, arguments: Arguments) -> bool:
+    """Whether the call's only effects are its status and its messages."""
+    options = dict(arguments.options)
+    return (
+        options.pop("output-file", "") == os.devnull
+        and all(map(_REPEATABLE.fullmatch, options))
+        and not (cache.is_bypassed() or is_wrapped(ptxas))
+    )

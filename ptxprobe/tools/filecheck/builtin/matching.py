@@ -13,33 +13,36 @@ from filecheck.ops import CheckOp
 from filecheck.options import Options
 
 from ptxprobe.errors import BadInput
-from ptxprobe.tools.filecheck.builtin import directives
-from ptxprobe.tools.filecheck.builtin.directives import Settings
-from ptxprobe.tools.filecheck.builtin.search import Found, search
-from ptxprobe.values.outcome import Outcome
+from ptxprobe.tools.filecheck.builtin import check_file
+from ptxprobe.tools.filecheck.builtin.check_file import CheckOptions
+from ptxprobe.tools.filecheck.builtin.search import UNDEFINED, Found, search
+from ptxprobe.values.outcome import MISTAKE, Fault, Outcome
 
 _LINES_SHOWN = 12
 _COLUMNS_SHOWN = 200
 _LINE_BREAKS = {"NEXT": 1, "EMPTY": 1, "SAME": 0}
 
 
-def check(settings: Settings, checks: bytes, content: bytes) -> Outcome:
+def check(settings: CheckOptions, checks: bytes, content: bytes) -> Outcome:
     """Status 1 and a report for a mismatch. Raises BadInput for misuse."""
-    ops = directives.read(directives.canonical(settings.check_file, checks, settings), settings)
+    ops = check_file.read(check_file.canonical(settings.check_file, checks, settings), settings)
     if not content and not settings.allow_empty:
         raise BadInput(f"'{settings.input_file}' is empty")
-    matcher = _Matcher(settings, directives.canonical(settings.input_file, content, settings))
+    matcher = _Matcher(settings, check_file.canonical(settings.input_file, content, settings))
     try:
         matcher.check_all(ops)
     except CheckError as error:
-        return Outcome(1, stderr=matcher.explain(error).encode("latin-1"))
+        report = matcher.explain(error)
+        is_mistake = error.message.startswith(UNDEFINED)
+        fault = Fault(MISTAKE, report.partition("\n")[0], error.message) if is_mistake else None
+        return Outcome(1, stderr=report.encode("latin-1"), fault=fault)
     return Outcome(0)
 
 
 class _Matcher(Matcher):  # type: ignore[misc]
     """`file.range` is what is left of the present CHECK-LABEL block."""
 
-    def __init__(self, settings: Settings, text: str) -> None:
+    def __init__(self, settings: CheckOptions, text: str) -> None:
         options = Options(settings.check_file, variables=dict(settings.definitions))
         super().__init__(options, FInput(settings.input_file, text), ())
         self.settings = settings
@@ -83,8 +86,11 @@ class _Matcher(Matcher):  # type: ignore[misc]
         self.file.range.start = end
 
     def check_dags(self, ops: Sequence[CheckOp]) -> None:
-        """Each takes the first match that overlaps no earlier one."""
+        """Match a group of CHECK-DAGs. Each takes the first match that overlaps no earlier one."""
         taken: list[tuple[int, int]] = []
+        if self.settings.allow_deprecated_dag_overlap:
+            matches = [self.expect(op, self.file.range.start) for op in ops]
+            taken, ops = [(min(m.start for m in matches), max(m.end for m in matches))], ()
         for op in ops:
             start, index = self.file.range.start, 0
             while True:

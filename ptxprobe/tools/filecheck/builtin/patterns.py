@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from filecheck.ops import RE, Capture, Literal, Subst, UOp
 
-from ptxprobe.errors import BadInput
+from ptxprobe.errors import BadInput, Unsupported
 from ptxprobe.tools.filecheck.builtin import posix
 
 LINE = "@LINE"
@@ -30,6 +30,7 @@ _NUMBER = re.compile(
     )?[ ]*""",
     re.VERBOSE,
 )
+_EXPRESSION = re.compile(r"#[\w $@%#.,:=()+-]*")
 _DIGITS = {"u": "[0-9]+", "d": "-?[0-9]+", "x": "[0-9a-f]+", "X": "[0-9A-F]+"}
 
 
@@ -101,9 +102,9 @@ def _block(text: str) -> UOp:
         return Sum(LINE, int(old[1] or 0), None)
     number = _NUMBER.fullmatch(text)
     if not number:
-        raise BadInput(
-            f"[[{text}]] is malformed, or needs LLVM's FileCheck; choose one with --filecheck"
-        )
+        if _EXPRESSION.fullmatch(text):
+            raise Unsupported(f"[[{text}]] needs LLVM's FileCheck; choose one with --filecheck")
+        raise BadInput(f"[[{text}]] is malformed")
     style = number["format"] or "u"
     offset = int(number["sign"] + number["offset"]) if number["sign"] else 0
     if number["used"]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import re
 
-from ptxprobe.errors import BadInput
+from ptxprobe.errors import BadInput, Unsupported
 
 # Matches nothing. The package miscounts a group that directly follows another's parenthesis, and
 # lets a back-reference run into a digit.
@@ -95,7 +95,7 @@ def _one(char: str) -> str:
 
 def _escaped(char: str, regex: str) -> str:
     if char in "123456789":
-        raise BadInput(f"'{regex}' has a back-reference; use [[NAME:...]] and [[NAME]]")
+        raise Unsupported(f"'{regex}' has a back-reference; use [[NAME:...]] and [[NAME]]")
     return _one(char)
 
 
@@ -119,7 +119,7 @@ def _set(text: str, regex: str) -> str:
     body = text[1 + is_negated : -1]
     members = []
     if "[." in body or "[=" in body or text.startswith(("[[:<", "[[:>")):
-        raise BadInput(f"'{regex}' needs LLVM's FileCheck; choose one with --filecheck")
+        raise Unsupported(f"'{regex}' needs LLVM's FileCheck; choose one with --filecheck")
     for member in _MEMBER.finditer(body):
         name, low, high = member.groups()
         is_inside = member.start() > 0 and member.end() < len(body)

@@ -14,6 +14,8 @@ from filecheck.options import Options
 from ptxprobe.tools.filecheck.builtin.patterns import LINE, Number, Sum
 from ptxprobe.tools.filecheck.builtin.posix import BOUNDARY, SEPARATOR
 
+UNDEFINED = "undefined variable"
+
 Variables = Mapping[str, str | Number]
 
 # Blanks are already collapsed, and full lines anchored.
@@ -33,6 +35,8 @@ def search(
     op: CheckOp, variables: Variables, text: str, start: int, end: int, ignore_case: bool
 ) -> Found | None:
     uops = list(_substituted(op, variables))
+    if all(isinstance(uop, Literal) and not uop.content for uop in uops):
+        return None  # For LLVM, a pattern that is only empty variables matches nothing.
     # Most patterns are plain text, and compiling one costs a hundred times more than finding it.
     if not ignore_case and all(isinstance(uop, Literal) for uop in uops):
         wanted = "".join(uop.content for uop in uops)
@@ -86,7 +90,7 @@ def _value(use: UOp, variables: Variables, op: CheckOp) -> str:
     if isinstance(use, Subst) and isinstance(value, str):
         return value
     if not (isinstance(use, Sum) and isinstance(value, Number)):
-        raise CheckError(f"undefined variable: {use.variable}", op)
+        raise CheckError(f"{UNDEFINED}: {use.variable}", op)
     number = Number(value.value + use.offset, use.format or value.format)
     if number.value < 0 and number.format != "d":
         raise CheckError(f"{use.variable}{use.offset:+} is negative", op)

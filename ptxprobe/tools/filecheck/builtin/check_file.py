@@ -23,7 +23,7 @@ _MISTAKE = re.compile(
 _BLANKS = re.compile(r"\t[ \t]*| [ \t]+")
 
 
-class Settings(NamedTuple):
+class CheckOptions(NamedTuple):
     """FileCheck's command line."""
 
     check_file: str
@@ -33,6 +33,7 @@ class Settings(NamedTuple):
     comment_prefixes: tuple[str, ...] = ("COM", "RUN")
     implicit_nots: tuple[str, ...] = ()
     definitions: tuple[tuple[str, str], ...] = ()
+    allow_deprecated_dag_overlap: bool = False
     allow_empty: bool = False
     allow_unused_prefixes: bool = False
     enable_var_scope: bool = False
@@ -41,7 +42,7 @@ class Settings(NamedTuple):
     strict_whitespace: bool = False
 
 
-def canonical(name: str, content: bytes, settings: Settings) -> str:
+def canonical(name: str, content: bytes, settings: CheckOptions) -> str:
     """LLVM collapses blanks in both files, so that a space matches a tab even in a regex."""
     if is_utf16(content):
         raise BadInput(f"{name} is UTF-16, which FileCheck cannot read; save it as UTF-8")
@@ -49,7 +50,7 @@ def canonical(name: str, content: bytes, settings: Settings) -> str:
     return text if settings.strict_whitespace else _BLANKS.sub(" ", text)
 
 
-def read(text: str, settings: Settings) -> list[CheckOp]:
+def read(text: str, settings: CheckOptions) -> list[CheckOp]:
     """The directives, with `--implicit-check-not` spelt out before each that it applies to."""
     is_implicit_enough = settings.implicit_nots and not settings.prefixes
     settings = settings._replace(prefixes=settings.prefixes or ("CHECK",))
@@ -80,7 +81,7 @@ def read(text: str, settings: Settings) -> list[CheckOp]:
     return ops
 
 
-def _scan(text: str, settings: Settings) -> Iterator[CheckOp]:
+def _scan(text: str, settings: CheckOptions) -> Iterator[CheckOp]:
     names = sorted({*settings.prefixes, *settings.comment_prefixes}, key=len, reverse=True)
     prefixes = re.compile(f"({'|'.join(names)})([^\n\r]*)")
     start, counted, line = 0, 0, 1
@@ -104,7 +105,7 @@ def _scan(text: str, settings: Settings) -> Iterator[CheckOp]:
             raise BadInput(f"{settings.check_file}:{line}: {error}") from None
 
 
-def _directive(prefix: str, suffix: re.Match[str], line: int, settings: Settings) -> CheckOp:
+def _directive(prefix: str, suffix: re.Match[str], line: int, settings: CheckOptions) -> CheckOp:
     kind = "COUNT" if suffix["count"] else suffix["kind"] or "CHECK"
     text, is_literal = suffix.string[suffix.end() :], bool(suffix["literal"])
     if not (settings.strict_whitespace and settings.match_full_lines):
@@ -124,7 +125,7 @@ def _is_barred_from_labels(uop: UOp) -> bool:
     return is_string_capture or isinstance(uop, Subst | patterns.Sum)
 
 
-def _uops(text: str, kind: str, is_literal: bool, settings: Settings) -> list[UOp]:
+def _uops(text: str, kind: str, is_literal: bool, settings: CheckOptions) -> list[UOp]:
     if not (settings.strict_whitespace and settings.match_full_lines):
         text = text.rstrip(" \t")
     if bool(text) == (kind == "EMPTY"):
@@ -140,7 +141,7 @@ def _uops(text: str, kind: str, is_literal: bool, settings: Settings) -> list[UO
     return uops
 
 
-def _check_kinds_of_variables(ops: list[CheckOp], settings: Settings) -> None:
+def _check_kinds_of_variables(ops: list[CheckOp], settings: CheckOptions) -> None:
     """A name is a string or a number, in one format, throughout."""
     kinds: dict[str, object] = {name: str for name, _ in settings.definitions}
     for op in ops:
