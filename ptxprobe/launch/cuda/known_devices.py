@@ -6,7 +6,6 @@ list with nothing to warn of is kept, so a stale one fails a launch loudly and n
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -24,8 +23,8 @@ MACHINE_FILES = ("/proc/sys/kernel/random/boot_id", "/proc/driver/nvidia/version
 def known_inventory() -> Inventory:
     """The visible devices: from the cache if they are there, or else from the driver."""
     entry = _entry()
-    if entry and (stored := cache.load(entry)):
-        devices, driver, *_ = json.loads(stored)
+    if entry and (stored := cache.load_json(entry)):
+        devices, driver, *_ = stored
         listed = (Device(at, name, Target(sm), *modes) for at, name, sm, *modes in devices)
         return Inventory(tuple(listed), Version(driver))
     from ptxprobe.launch.cuda.discovery import inventory
@@ -33,7 +32,7 @@ def known_inventory() -> Inventory:
     found = inventory()
     has_mps = any(device.has_mps for device in found.devices)
     if entry and found.devices and not found.prohibited and not has_mps:
-        cache.store(entry, json.dumps(found).encode())
+        cache.store_json(entry, found)
     return found
 
 

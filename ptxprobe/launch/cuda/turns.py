@@ -8,7 +8,6 @@ and not one for each test. The processes share that clock through the cache.
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import platform
 import time
@@ -36,7 +35,7 @@ def on_first_free(devices: Sequence[Device], use: Callable[[Device], T]) -> T:
             with contextlib.suppress(DeviceTaken):
                 result = use(device)
                 if device.is_exclusive:
-                    cache.store(_clock(device), json.dumps([time.time(), 0]).encode())
+                    cache.store_json(_clock(device), [time.time(), 0])
                 return result
         waited = min(_note_refusal(device, began) for device in devices)
         if waited >= _wait_limit():
@@ -51,11 +50,11 @@ def on_first_free(devices: Sequence[Device], use: Callable[[Device], T]) -> T:
 def _note_refusal(device: Device, began: float) -> float:
     """Record that the device is still taken, and return the seconds since one of us last had it."""
     now = time.time()
-    since, last_refusal = json.loads(cache.load(_clock(device)) or "[0, 0]")
+    since, last_refusal = cache.load_json(_clock(device)) or (0, 0)
     if now - last_refusal > _MEMORY_SECONDS:
         since = max(since, began)
     if now - last_refusal > _MEMORY_SECONDS / 2:  # Seldom, or it could overwrite news of a turn.
-        cache.store(_clock(device), json.dumps([since, now]).encode())
+        cache.store_json(_clock(device), [since, now])
     return float(now - since)
 
 

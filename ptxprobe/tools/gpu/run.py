@@ -22,21 +22,20 @@ from ptxprobe.process.scratch import scratch_folder
 from ptxprobe.ptx.header import Header, parse_header
 from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
+from ptxprobe.tools.gpu.kept import KeptLaunches, keep_if_asked
 from ptxprobe.tools.ptxas.auto import BOM_CAUSE
 from ptxprobe.tools.ptxas.binary import in_use
-from ptxprobe.tools.ptxas.judgement import is_refusal
+from ptxprobe.tools.ptxas.options import options_in
 from ptxprobe.tools.ptxas.run import run_ptxas
-from ptxprobe.values.checks import ASSEMBLED, LAUNCHED, REJECTED, SKIPPED, Check
-from ptxprobe.values.outcome import BREAKDOWN, Fault, Outcome
+from ptxprobe.values.checks import LAUNCHED, SKIPPED, Check
+from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
 
 LAUNCH_SECONDS = 10.0
 ASSEMBLY_SECONDS = 600.0
 
 _OWN_OPTIONS = ("--data", "--timeout", "--check-only")
-_CHOSEN_HERE = ("-arch", "--gpu-name", "-o", "--output-file")
-_OPT_LEVEL = re.compile(r"(?:-O|--?opt-level)=?([0-9]?)")
-_UNOPTIMISED = ("-O0", "-g", "--device-debug")
+_CHOSEN_HERE = ("gpu-name", "output-file")
 
 
 def run(call: Call) -> Outcome:
@@ -58,20 +57,19 @@ def run(call: Call) -> Outcome:
     except SharedThroughMps as reason:
         said = f"gpu-run: skipped: {reason}\n".encode()
         return _skipped(plan, str(reason))._replace(stderr=said)
+    if result.ok:
+        keep_if_asked(KeptLaunches(call.stdin, flags, plan))
     verdict = result.execution.verdict
     status = result.assembly.status if verdict is Verdict.CRASH else int(not result.ok)
     stderr = result.diagnostics.encode(errors="backslashreplace")
     held = plan.launches[: result.execution.launched]
-    assembled = [Check(ASSEMBLED if result.assembly.ok else REJECTED)]
-    has_answered = result.assembly.ok or is_refusal(result.assembly)
-    is_broken = not (has_answered or result.assembly.timed_out)
     return Outcome(
         status,
         result.execution.stdout,
         stderr,
         timed_out=verdict is Verdict.TIMEOUT,
-        checks=(*assembled * has_answered, *(Check(LAUNCHED, each.kernel) for each in held)),
-        fault=Fault(BREAKDOWN, result.execution.message) if is_broken else None,
+        checks=(*result.assembly.checks, *(Check(LAUNCHED, each.kernel) for each in held)),
+        fault=result.assembly.fault,
         error=result.assembly.error,
     )
 
@@ -82,7 +80,7 @@ def _skipped(plan: Plan, why: str) -> Outcome:
 
 def check_module(ptx: bytes, plan: Plan, flags: Sequence[str] = ()) -> Header:
     """Raises BadInput for all that can be told without ptxas or a GPU."""
-    if taken := [flag for flag in flags if flag.partition("=")[0] in _CHOSEN_HERE]:
+    if taken := [each.arguments[0] for each in options_in(flags) if each.name in _CHOSEN_HERE]:
         raise BadInput(f"drop {taken[0]}; the module is assembled for the device at hand")
     try:
         header = parse_header(ptx)
@@ -125,11 +123,11 @@ def run_module(
         return RunResult(device, arch, assembly, execution)
 
     result = attempt(flags)
-    others, level = _without_opt_level(flags)
-    if result.execution.verdict is not Verdict.MISMATCH or {level, *others} & {*_UNOPTIMISED}:
+    unoptimised = _unoptimised(flags)
+    if result.execution.verdict is not Verdict.MISMATCH or not unoptimised:
         return result
     try:
-        again = attempt((*others, "-O0")).execution.verdict
+        again = attempt(unoptimised).execution.verdict
     except BrokenTool as error:  # The mismatch stands, whatever becomes of the second try.
         return result._replace(triage=Triage(False, f"It could not be tried at -O0: {error}"))
     if again is not Verdict.OK:
@@ -150,14 +148,13 @@ def _assemble(
     return outcome, cubin
 
 
-def _without_opt_level(flags: Sequence[str]) -> tuple[list[str], str]:
-    others, level, words = [], "", iter(flags)
-    for word in words:
-        if match := _OPT_LEVEL.fullmatch(word):
-            level = f"-O{match[1] or next(words, '')}"
-        else:
-            others.append(word)
-    return others, level
+def _unoptimised(flags: Sequence[str]) -> list[str] | None:
+    """`flags` with -O0 in place of their level; None if they turn the optimiser off already."""
+    options = options_in(flags)
+    levels = ["".join(each.arguments) for each in options if each.name == "opt-level"]
+    if (levels and levels[-1].endswith("0")) or any(e.name == "device-debug" for e in options):
+        return None
+    return [*(word for e in options if e.name != "opt-level" for word in e.arguments), "-O0"]
 
 
 def _blame_optimiser(

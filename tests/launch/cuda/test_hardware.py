@@ -8,17 +8,12 @@ import pytest
 import ptxprobe
 from launch_scenarios import FOLDER, Scenarios, assert_fails, assert_holds, gpu_run
 from ptxprobe.tools.call import Call, perform
-from ptxprobe.tools.ptxas.selection import select
+from ptxprobe.tools.ptxas.inventory import inventory
 from ptxprobe.tools.registry import COMMANDS, probe_companion
 
 __all__ = ["gpu_run"]  # A fixture.
 
 NEGATED_MAXIMUM = FOLDER / "negated_maximum.ptx"
-
-
-@pytest.fixture(scope="session", autouse=True)
-def isolated():
-    """Unlike the other tests, these use the machine's own ptxas and settings."""
 
 
 def gpu_features(ptxas=None):
@@ -52,7 +47,7 @@ class TestOnHardware(Scenarios):
     def test_triage_of_a_real_miscompilation(self):
         """Each toolkit here gives the right result, or else the one that an H100 gave for 12.8."""
         require("gpu-sm_90a")
-        for ptxas in select(["all"]):
+        for ptxas in (ptxprobe.probe(entry.path) for entry in inventory([]) if entry.toolkit):
             if "gpu-sm_90a" in gpu_features(ptxas):
                 call = Call((str(NEGATED_MAXIMUM),), NEGATED_MAXIMUM.read_bytes(), ptxas=ptxas.path)
                 outcome = perform(COMMANDS["%gpu-run"], call)

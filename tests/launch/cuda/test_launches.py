@@ -94,6 +94,10 @@ class TestOnTheStandIn(Scenarios):
         body = 'case "$*" in *module.cubin*) kill -SEGV $$;; esac; exec "$REAL" "$@"'
         assert gpu_run(standin.SAXPY, ptxas=support.script(tmp_path / "ptxas", body)).crashed
 
+    def test_an_unknown_option_is_a_mistake_and_no_rejection(self, gpu_run):
+        outcome = gpu_run(standin.SAXPY, "--no-such-option")
+        assert (outcome.fault.kind, outcome.checks) == ("mistake", ())
+
     def test_the_jit_never_stands_in_for_a_missing_cubin(self, gpu_run, gpu, tmp_path):
         body = 'case "$*" in *module.cubin*) cat > module.cubin;; *) exec "$REAL" "$@";; esac'
         loads = gpu.pids("load")

@@ -134,7 +134,7 @@ def test_only_the_guilty_tests_fail(tmp_path, gpu):
     result = support.cli("test", folder, "-j3", "--format", "json", env=gpu.env)
     rows = {Path(row["test"]).stem: row for row in json.loads(result.stdout)["results"]}
     failed = {name: row["status"] for name, row in rows.items() if row["status"] != "PASS"}
-    assert (result.returncode, failed) == (1, dict.fromkeys("bdf", "FAIL"))
+    assert (result.returncode, failed) == (1, {"b": "FAIL", "d": "TIMEOUT", "f": "FAIL"})
     assert [rows[name]["launched"] for name in innocent] == [1] * 5
     assert all(map(support.is_gone, gpu.pids("init")))
 
