@@ -23,8 +23,17 @@ def _sass(call: Call) -> Outcome:
     return run(call)
 
 
+def _native(call: Call) -> Outcome:
+    from ptxprobe.tools.nvdisasm.native import run
+
+    return run(call)
+
+
 TOOL = Tool(
-    commands=(Command("%sass", _sass, needs=("ptxas", "nvdisasm")),),
+    commands=(
+        Command("%sass-native", _native, needs=("ptxas", "nvdisasm")),
+        Command("%sass", _sass, needs=("ptxas", "nvdisasm")),
+    ),
     probe=_probe,
     features=("nvdisasm", "nvdisasm-{sm}"),
     choice="an nvdisasm, in place of the newest found",

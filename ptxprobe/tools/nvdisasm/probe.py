@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from ptxprobe import cache
-from ptxprobe.errors import BrokenTool, NotFound
+from ptxprobe.errors import BrokenTool
 from ptxprobe.toolkits import find
 from ptxprobe.tools import programs
 from ptxprobe.tools.ptxas.listings import version_in
@@ -63,11 +63,6 @@ def why_not_read(nvdisasm: ToolReport, sm: str) -> str:
         f"nvdisasm {nvdisasm.version} reads {nvdisasm.facts[0]}, but not {sm}; "
         "choose one from a toolkit that has that SM with --nvdisasm"
     )
-
-
-def check_reads(nvdisasm: ToolReport, sm: str) -> None:
-    if cause := why_not_read(nvdisasm, sm):
-        raise NotFound(cause)
 
 
 def sms_in_help(text: str) -> list[Target]:

@@ -11,6 +11,8 @@ from ptxprobe.tools.ptxas.families.catalogue import catalogue
 
 _REGISTERS = ".reg .b32 r<8>; .reg .f32 f<8>; .reg .b16 h<2>; .reg .b64 d<8>;"
 _REGISTER = re.compile(r"\b[rfhd][0-7]\b")
+_SHARED_DATA = ".reg .b64 base; ld.param.u64 base, [buffer];"
+_OWN_DATA = f"{_SHARED_DATA} .reg .b32 i; mov.u32 i, %tid.x; mad.wide.u32 base, i, 256, base;"
 _TYPES = {"r": "b32", "f": "f32", "h": "b16", "d": "b64"}
 
 # Only lines of the input count: `ptxas <macro util>, line 9` is about ptxas's own text.
@@ -57,10 +59,12 @@ def live_module(header: Header, names: Sequence[str]) -> bytes:
         ]
         loads = "".join(f"ld.global.{kind} {register}, {at};" for kind, register, at in places)
         stores = "".join(f"st.global.{kind} {at}, {register};" for kind, register, at in places)
+        # ptxas drops a shuffle of what all threads share, and wants them to share a barrier.
+        data = _SHARED_DATA if "[" in body else _OWN_DATA
         # ptxas ignores setmaxnreg in a kernel that does not say how many registers it starts with.
         kernels.append(
             f".visible .entry k{number}(.param .u64 buffer) .maxnreg 128 {{ {_REGISTERS}"
-            f" .reg .b64 base; ld.param.u64 base, [buffer];\n{loads}\n{body}\n{stores} ret; }}\n"
+            f"\n{data}\n{loads}\n{body}\n{stores} ret; }}\n"
         )
     return f"{header}{''.join(kernels)}".encode()
 
