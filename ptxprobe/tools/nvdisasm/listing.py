@@ -17,6 +17,8 @@ _SECTION = re.compile(r"^\s*\.section\s+([^\s,]+),.*", re.MULTILINE)
 _LINE = re.compile(r"^(?:[ \t]*/\*([0-9a-f]{4,})\*/(.*)|(\S+):[ \t]*)$", re.MULTILINE)
 _LABEL = re.compile(r"\.L_\w+")
 _QUOTED_LABEL = re.compile(r"`\((\.L_\w+)\)")
+_TABLE_OFFSET = re.compile(r"(BRXU? \S+) -0x[0-9a-f]+")
+_INSTRUCTION_SIZE = 16
 _CODE = ".text."
 _INDENT = "    "
 _PADDING = f"{_INDENT}NOP ;"
@@ -57,16 +59,29 @@ def instructions_in(listing: Listing) -> list[str]:
 
 def _listing(section: str, text: str) -> Listing:
     own_labels = (section, section.removeprefix(_CODE))
-    lines = [
-        f"{label}:" if label else _instruction(instruction)
-        for _, instruction, label in _LINE.findall(_QUOTED_LABEL.sub(r"\1", text))
-        if label not in own_labels
-    ]
+    lines: list[str] = []
+    for address, instruction, label in _LINE.findall(_QUOTED_LABEL.sub(r"\1", text)):
+        if "CALL.REL" in instruction:
+            _hide_return_address(lines, int(address, 16) + _INSTRUCTION_SIZE)
+        if label not in own_labels:
+            lines.append(f"{label}:" if label else _instruction(instruction))
     return _relabelled(_unpadded(lines))
 
 
+def _hide_return_address(lines: list[str], address: int) -> None:
+    """A call's return address is a plain number that a MOV in the same block sets."""
+    ending = f", {address:#x} ;"
+    for at in reversed(range(len(lines))):
+        if lines[at].endswith(":") or "CALL" in lines[at]:
+            return
+        if lines[at].endswith(ending) and "MOV" in lines[at]:
+            lines[at] = f"{lines[at].removesuffix(ending)}, .return ;"
+            return
+
+
 def _instruction(text: str) -> str:
-    return f"{_INDENT}{' '.join(text.replace('.reuse', '').replace(';', ' ;').split())}"
+    spaced = " ".join(text.replace(".reuse", "").replace(";", " ;").split())
+    return _INDENT + (_TABLE_OFFSET.sub(r"\1", spaced) if "BRX" in spaced else spaced)
 
 
 def _unpadded(lines: list[str]) -> list[str]:

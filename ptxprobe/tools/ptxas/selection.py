@@ -9,7 +9,7 @@ from ptxprobe.errors import BadInput, NotFound, PtxprobeError
 from ptxprobe.toolkits import find
 from ptxprobe.tools.ptxas.binary import probe_binary
 from ptxprobe.values.report import Report
-from ptxprobe.values.version import Version, is_version
+from ptxprobe.values.version import Version, VersionLike, as_choice, is_version
 
 NONE = "none"
 NO_PTXAS = (
@@ -19,7 +19,7 @@ NO_PTXAS = (
 
 
 def probe(
-    ptxas: str | os.PathLike[str] | None = None,
+    ptxas: VersionLike | os.PathLike[str] | None = None,
     *,
     instructions: bool = False,
     lowest_isas: bool = False,
@@ -32,7 +32,7 @@ def probe(
 
     Raises a PtxprobeError when there is no answer; a report is never empty.
     """
-    report = default() if ptxas is None else chosen(os.fspath(ptxas), "argument")
+    report = default() if ptxas is None else chosen(as_choice(ptxas), "argument")
     if report is None:
         raise NotFound(NO_PTXAS)
     return deepen(report, instructions=instructions, lowest_isas=lowest_isas)
