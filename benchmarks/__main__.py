@@ -11,7 +11,17 @@ import importlib
 import timing
 from ptxprobe import storage
 
-PARTS = ("startup", "instructions", "suites", "verify", "lint", "commands", "launches", "memory")
+PARTS = (
+    "startup",
+    "instructions",
+    "suites",
+    "verify",
+    "lint",
+    "commands",
+    "bugs",
+    "launches",
+    "memory",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -31,7 +31,7 @@ def _native(call: Call) -> Outcome:
 
 TOOL = Tool(
     commands=(
-        Command("%sass-native", _native, needs=("ptxas", "nvdisasm")),
+        Command("%sass-native", _native, needs=("ptxas", "nvdisasm"), always_reads_stdin=False),
         Command("%sass", _sass, needs=("ptxas", "nvdisasm")),
     ),
     probe=_probe,

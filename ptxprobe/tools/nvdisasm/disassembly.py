@@ -15,7 +15,6 @@ from ptxprobe.tools.call import FOREVER
 from ptxprobe.tools.nvdisasm.listing import Listing, listings_of_cubin, listings_of_pieces
 from ptxprobe.tools.nvdisasm.probe import identity_of
 from ptxprobe.tools.ptxas.cubin import machine_code
-from ptxprobe.tools.ptxas.run import BYPASS_VARIABLE
 from ptxprobe.values.outcome import Outcome
 
 # An instruction of 16 bytes becomes a line of about 80.
@@ -58,7 +57,7 @@ def disassemble_pieces(
 
 
 def _printed(nvdisasm: str, options: Sequence[str], image: bytes, timeout: float) -> str:
-    identity = not os.environ.get(BYPASS_VARIABLE) and identity_of(nvdisasm)
+    identity = not cache.is_bypassed() and identity_of(nvdisasm)
     entry = identity and cache.key("sass", identity, hashlib.sha256(image).hexdigest(), *options)
     if entry and (stored := cache.load(entry)):
         return zlib.decompress(stored).decode()
