@@ -22,13 +22,14 @@ from ptxprobe.reports.verify.kernel_rows import (
 )
 from ptxprobe.reports.verify.sections import TITLES
 from ptxprobe.reports.verify.summary import Summary
+from ptxprobe.values.kernels import Kernel
 from ptxprobe.verify.names import demangled, short_name
 
 MOST_ROWS = 2_000
 
 _LONGEST_TOOLTIP = 600
 _NAMES = {**{kind: title.lower() for kind, title in TITLES.items()}, SAME: "same code"}
-_PLOT, _MARGIN = 260, 40
+_WIDTH, _HEIGHT, _MARGIN = 420, 150, 34
 
 
 def panel_of(summary: Summary) -> Panel:
@@ -39,10 +40,10 @@ def panel_of(summary: Summary) -> Panel:
     old = "the baseline" if summary.rules.baseline else labels[summary.toolkits[0].version]
     title = f"Kernels, from {old} to {new}" if is_compared else f"Kernels on {new}"
     pictures = f'<div id="pictures">{_bars(rows)}{_scatter(rows, old, new)}</div>'
-    markup = f"<section><h2>{_text(title)}</h2>{pictures if is_compared else ''}"
-    markup += f"{_table(rows, is_compared)}</section>"
+    table = f"<section><h2>{_text(title)}</h2>{_table(rows, is_compared)}</section>"
     files = resources.files(__package__)
-    return Panel(markup, *(files.joinpath(n).read_text("ascii") for n in ("page.css", "page.js")))
+    style, script = (files.joinpath(name).read_text("ascii") for name in ("page.css", "page.js"))
+    return Panel(table, style, script, overview=pictures if is_compared else "")
 
 
 def _text(text: str) -> str:
@@ -64,38 +65,39 @@ def _bars(rows: Sequence[KernelRow]) -> str:
 
 
 def _scatter(rows: Sequence[KernelRow], old: str, new: str) -> str:
-    """A plot of registers before and after. Kernels alike share a dot; the worst is on top."""
-    dots: dict[tuple[int, int, str], list[KernelRow]] = {}
-    for row in reversed(rows):
+    """A plot of the registers that each kernel gains, against those that it had."""
+    dots: dict[tuple[int, int, str], list[Kernel]] = {}
+    for row in reversed(rows):  # Kernels alike share a dot, and the worst is drawn last.
         if row.before and row.after:
-            dots.setdefault((row.before.registers, row.after.registers, row.kind), []).append(row)
+            gain = row.after.registers - row.before.registers
+            dots.setdefault((row.before.registers, gain, row.kind), []).append(row.after)
     if not dots:
         return ""
-    top = 32 * (max(max(x, y) for x, y, _ in dots) // 32 + 1)
+    right = 32 * (max(had for had, _, _ in dots) // 32 + 1)
+    top = 4 * (max(abs(gain) for _, gain, _ in dots) // 4 + 1)
 
-    def at(x: float, y: float) -> tuple[str, str]:
-        return f"{_MARGIN + _PLOT * x / top:.1f}", f"{10 + _PLOT - _PLOT * y / top:.1f}"
+    def x(had: int) -> str:
+        return f"{_MARGIN + _WIDTH * had / right:.1f}"
 
-    def line(start: tuple[str, str], end: tuple[str, str], look: str = "grid") -> str:
-        return f'<path class="{look}" d="M{" ".join(start)}L{" ".join(end)}"/>'
+    def y(gain: int) -> str:
+        return f"{8 + _HEIGHT * (top - gain) / (2 * top):.1f}"
 
-    parts = [line(at(0, 0), at(top, top), "diagonal")]
-    for tick in range(0, top + 1, 32 if top > 64 else 16):
-        (x, bottom), (left, y) = at(tick, 0), at(0, tick)
-        parts += [line((x, bottom), at(tick, top)), line((left, y), at(top, tick))]
-        parts.append(f'<text x="{x}" y="{bottom}" dy="14">{tick}</text>')
-        parts.append(f'<text x="{left}" y="{y}" dx="-13" dy="4">{tick}</text>')
-    middle = _PLOT // 2
-    parts.append(f'<text x="{_MARGIN + middle}" y="{_PLOT + 40}">{_text(old)}</text>')
-    parts.append(f'<text transform="translate(10 {10 + middle}) rotate(-90)">{_text(new)}</text>')
-    for (before, after, kind), alike in dots.items():
-        (x, y), radius = at(before, after), min(3.5 + math.log2(len(alike)), 9)
-        who = count(len(alike), "kernel") if alike[1:] else short_name(alike[0].kernel.name)
-        tip = _text(f"{who}: {before} -> {after} registers, {_NAMES[kind]}")
-        shape = f'class="{kind}" cx="{x}" cy="{y}" r="{radius:.1f}"'
+    parts = []
+    for had in range(0, right + 1, 32 if right > 64 else 8):
+        parts.append(f'<path class="grid" d="M{x(had)} {y(top)}V{y(-top)}"/>')
+        parts.append(f'<text x="{x(had)}" y="{y(-top)}" dy="14">{had}</text>')
+    for gain in range(-top, top + 1, top // 2):
+        parts.append(f'<path class="{"grid" if gain else "zero"}" d="M{x(0)} {y(gain)}H{x(right)}"/>')
+        parts.append(f'<text x="{x(0)}" y="{y(gain)}" dx="-16" dy="4">{f"{gain:+}" if gain else 0}</text>')
+    parts.append(f'<text x="{x(right // 2)}" y="{y(-top)}" dy="30">registers on {_text(old)}</text>')
+    for (had, gain, kind), alike in dots.items():
+        who = count(len(alike), "kernel") if alike[1:] else short_name(alike[0].name)
+        tip = _text(f"{who}: {had} -> {had + gain} registers, {_NAMES[kind]}")
+        radius = min(3.5 + math.log2(len(alike)), 9)
+        shape = f'class="{kind}" cx="{x(had)}" cy="{y(gain)}" r="{radius:.1f}"'
         parts.append(f"<circle {shape}><title>{tip}</title></circle>")
-    size = f'width="{_PLOT + _MARGIN + 16}" height="{_PLOT + 46}"'
-    caption = "Registers; a kernel above the diagonal needs more"
+    size = f'width="{_MARGIN + _WIDTH + 16}" height="{_HEIGHT + 44}"'
+    caption = _text(f"Registers gained on {new}")
     picture = f'<svg {size} role="img" aria-label="{caption}">{"".join(parts)}</svg>'
     return f"<figure><figcaption>{caption}</figcaption>{picture}</figure>"
 

@@ -41,7 +41,8 @@ def change_sections(summary: Summary, most_lines: int, *, is_brief: bool) -> Ite
     for kind, of_kind in itertools.groupby(summary.review.differences, lambda each: each.kind):
         differences = list(of_kind)
         title = f"{TITLES[kind]}{since}: {_subjects(differences)}"
-        groups = _repeats(differences) if is_brief else [[each] for each in differences]
+        are_many = is_brief and len(differences) > most_lines
+        groups = _repeats(differences) if are_many else [[each] for each in differences]
         shown = [] if is_brief and kind in _MINOR and groups[most_lines:] else groups[:most_lines]
         lines = [_line(group, {} if since else labels) for group in shown]
         if shown and (rest := len(differences) - sum(map(len, shown))):
@@ -49,11 +50,11 @@ def change_sections(summary: Summary, most_lines: int, *, is_brief: bool) -> Ite
         yield Section(title, tuple(lines))
 
 
-def other_sections(summary: Summary) -> Iterator[Section]:
+def other_sections(summary: Summary, *, is_brief: bool) -> Iterator[Section]:
     """The known bugs that come and go, remarks on the baseline, and files that had no PTX."""
     decision = summary.review.decision
     sections = (
-        Section("Known ptxas bugs", tuple(_bug_lines(summary))),
+        Section("Known ptxas bugs", tuple(_bug_lines(summary, is_brief))),
         Section("Baseline", (*decision.pairing.surprises(), *decision.remarks)),
         Section("Left out", tuple(summary.left_out)),
     )
@@ -99,8 +100,8 @@ def _line(group: Sequence[Difference], labels: Mapping[Version, str]) -> str:
     return f"{line}: {first.detail}" if first.detail else line
 
 
-def _bug_lines(summary: Summary) -> Iterator[str]:
-    """A line for each bug that comes or goes, and one for those that could not be probed."""
+def _bug_lines(summary: Summary, is_brief: bool) -> Iterator[str]:
+    """A line for each bug that comes or goes. In brief, those that are gone share one."""
     if not summary.bugs:
         return
     from ptxprobe.bugs.catalogue import known_bugs
@@ -112,10 +113,12 @@ def _bug_lines(summary: Summary) -> Iterator[str]:
             if UNKNOWN in (before, after):
                 unknown.add(bug)
             else:
-                events[bug].append(
-                    f"{'comes' if after == PRESENT else 'goes'} with {labels[step.new]}"
-                )
-    for bug in sorted(events, key=lambda bug: (events[bug][-1].startswith("goes"), bug)):
+                verb = "comes" if after == PRESENT else "goes"
+                events[bug].append(f"{verb} with {labels[step.new]}")
+    gone = sorted(bug for bug in events if events[bug][-1].startswith("goes"))
+    for bug in sorted(events.keys() - gone) + ([] if is_brief else gone):
         yield f"{bug} {', '.join(events[bug])}: {known_bugs()[bug].summary}"
+    if gone and is_brief:
+        yield f"gone by {labels[summary.bugs[-1].new]}: {', '.join(gone)}"
     if unknown:
         yield f"unknown: {', '.join(sorted(unknown))}; `ptxprobe bugs` says why"

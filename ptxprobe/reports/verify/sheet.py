@@ -33,7 +33,7 @@ def sheet_of(summary: Summary) -> Sheet:
         toolkits=tuple(summary.toolkits),
         rows=_rows(summary),
         counts=_counts(summary),
-        sections=(*found, *other_sections(summary)),
+        sections=(*found, *other_sections(summary, is_brief=False)),
         panel=functools.partial(_panel, summary),
     )
 

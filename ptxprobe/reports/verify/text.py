@@ -28,7 +28,7 @@ def render(summary: Summary, sheet: Sheet, style: Style, *, verbose: bool, guard
         [line for section in changes for line in _section(section, style, sys.maxsize)],
         *(
             _section(section, style, sys.maxsize if verbose else _MOST_LINES)
-            for section in other_sections(summary)
+            for section in other_sections(summary, is_brief=not verbose)
         ),
         [conclusion(sheet, style)],
     ]
