@@ -45,7 +45,7 @@ class Assembly(NamedTuple):
     seconds: float = 0.0
     """ptxas's CPU time."""
     peak_memory: int | None = None
-    """ptxas's, in bytes; None where the system cannot tell."""
+    """ptxas's, in bytes. None on Windows, and where it is below that of this process."""
     cached: bool = False
     reproducer: str | None = None
     """A folder with the module and a script, after a crash or a timeout."""

@@ -87,9 +87,15 @@ def _scatter(rows: Sequence[KernelRow], old: str, new: str) -> str:
         parts.append(f'<path class="grid" d="M{x(had)} {y(top)}V{y(-top)}"/>')
         parts.append(f'<text x="{x(had)}" y="{y(-top)}" dy="14">{had}</text>')
     for gain in range(-top, top + 1, top // 2):
-        parts.append(f'<path class="{"grid" if gain else "zero"}" d="M{x(0)} {y(gain)}H{x(right)}"/>')
-        parts.append(f'<text x="{x(0)}" y="{y(gain)}" dx="-16" dy="4">{f"{gain:+}" if gain else 0}</text>')
-    parts.append(f'<text x="{x(right // 2)}" y="{y(-top)}" dy="30">registers on {_text(old)}</text>')
+        parts.append(
+            f'<path class="{"grid" if gain else "zero"}" d="M{x(0)} {y(gain)}H{x(right)}"/>'
+        )
+        parts.append(
+            f'<text x="{x(0)}" y="{y(gain)}" dx="-16" dy="4">{f"{gain:+}" if gain else 0}</text>'
+        )
+    parts.append(
+        f'<text x="{x(right // 2)}" y="{y(-top)}" dy="30">registers on {_text(old)}</text>'
+    )
     for (had, gain, kind), alike in dots.items():
         who = count(len(alike), "kernel") if alike[1:] else short_name(alike[0].name)
         tip = _text(f"{who}: {had} -> {had + gain} registers, {_NAMES[kind]}")

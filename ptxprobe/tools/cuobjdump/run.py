@@ -32,17 +32,14 @@ def write_dump(cuobjdump: str, binary: str, name: str, output: str) -> None:
     """Write the dump of the file `binary`, which messages call `name`, to the file `output`."""
     # Without -all, a program linked from relocatable code shows none of its PTX.
     command = (cuobjdump, "-all", "-ptx", os.path.realpath(binary))
-    outcome = run(Job(command, _SECONDS, output_limit=DUMP_LIMIT))
-    with open(output, "wb") as file:
-        file.write(outcome.stdout)
+    outcome = run(Job(command, _SECONDS, output_limit=DUMP_LIMIT, stdout_path=output))
     check_room(os.path.dirname(output), 0)
     if outcome.flooded:
         raise BadInput(f"the PTX in {name} is larger than the limit of {DUMP_LIMIT >> 30} GB")
     if outcome.crashed or outcome.timed_out:
         raise BrokenTool(f"{cuobjdump} {outcome.ending} on {name}")
-    complaint = outcome._replace(stdout=b"").last_line
     if not outcome.ok and "does not contain device code" not in outcome.text:
         raise BadInput(
             f"cannot read {name}, which is damaged or too new for {cuobjdump}: "
-            f"{complaint.replace(command[-1], name) or outcome.ending}"
+            f"{outcome.last_line.replace(command[-1], name) or outcome.ending}"
         )

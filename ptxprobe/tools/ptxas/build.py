@@ -21,7 +21,7 @@ from ptxprobe.tools.ptxas.binary import is_wrapped
 from ptxprobe.tools.ptxas.judgement import is_refusal
 from ptxprobe.tools.ptxas.options import options_in
 from ptxprobe.tools.ptxas.resources import read_resources, without_statistics
-from ptxprobe.tools.ptxas.run import BYPASS_VARIABLE, run_ptxas
+from ptxprobe.tools.ptxas.start import start_ptxas
 from ptxprobe.values.kernels import Function, Kernel, Resources
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
@@ -99,7 +99,7 @@ def _run(order: BuildOrder, module: bytes) -> Build:
     with _output_file() as output:
         arguments = (*order.options, "-v", "-o", output, operand)
         call = Call(arguments, b"" if order.path else module, timeout=order.timeout)
-        outcome = run_ptxas(order.ptxas, call)
+        outcome = start_ptxas(order.ptxas, call)
         log = _log_of(outcome, operand)
         try:
             cubin = _written_cubin(order, output) if outcome.ok else b""
@@ -109,7 +109,7 @@ def _run(order: BuildOrder, module: bytes) -> Build:
             raise
         if not outcome.ok:  # A full disk is no fault of the module's.
             check_room(os.path.dirname(output), 0)
-    cost = round(getattr(outcome, "seconds", 0.0), 4), getattr(outcome, "peak_memory", 0)
+    cost = round(outcome.seconds, 4), outcome.peak_memory
     outcome = outcome._replace(stdout=b"", stderr=without_statistics(log).encode())
     return Build(outcome, resources, cubin if order.keeps_cubin else b"", *cost)
 
@@ -146,7 +146,7 @@ def _log_of(outcome: Outcome, operand: str) -> str:
 
 
 def _cache_entry(order: BuildOrder, module: bytes) -> str | None:
-    if os.environ.get(BYPASS_VARIABLE) or is_wrapped(order.ptxas) or _names_a_file(order.options):
+    if cache.is_bypassed() or is_wrapped(order.ptxas) or _names_a_file(order.options):
         return None
     # ptxas takes a trailing NUL from stdin, and not from a file.
     way = f"{'file' if order.path else 'stdin'} {order.keeps_cubin}"
