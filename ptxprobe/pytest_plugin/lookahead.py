@@ -31,8 +31,6 @@ class _Request(NamedTuple):
     source: Source
     ptxas: Report
     recipe: Recipe
-    content: bytes
-    """The module when the request was made, since a test may yet rewrite its file."""
 
     def build(self) -> Assembly:
         return build_one(self.source, self.ptxas, self.recipe)
@@ -101,7 +99,7 @@ class Lookahead:
             given = {argument: theirs[name] for argument, name in sources.items()}
             with contextlib.suppress(PtxprobeError):  # That case will raise it itself.
                 request = _request(report or ptxas, **(arguments | given))
-                if request not in self._started:
+                if not request.source.path and request not in self._started:
                     self._started[request] = case, self._pool.submit(request.build)
 
     def _next_cases(self, item: pytest.Item) -> Iterator[pytest.Item]:
@@ -117,4 +115,8 @@ def _parameters(item: pytest.Item) -> Mapping[str, object]:
 
 def _request(ptxas: Report, module: Any, **options: Any) -> _Request:
     source = source_of(module)
-    return _Request(source, ptxas, recipe_of(**options), source.read())
+    # A test may rewrite the file during a build, so ptxas gets its content. Only with a NUL, which
+    # ptxas takes from stdin and refuses in a file, would that change the verdict.
+    if 0 not in (content := source.read()):
+        source = Source(source.name, content=content)
+    return _Request(source, ptxas, recipe_of(**options))

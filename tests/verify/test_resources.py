@@ -86,7 +86,8 @@ def test_a_device_function_has_a_stack_of_its_own():
 
 
 def test_the_numbers_and_the_cost_are_cached_with_the_verdict(fresh_home):
-    first, again = (verify(INPUTS / "spill.ptx")[1][0] for _ in range(2))
+    large = module(*(entry(f"k{number}", live=100) for number in range(20)))
+    first, again = (verify("-", stdin=large)[1][0] for _ in range(2))
     assert (first.pop("cached"), again.pop("cached")) == (False, True) and first == again
     assert first["seconds"] > 0 and 5 << 20 < first["peak_memory"] < 1 << 30
 

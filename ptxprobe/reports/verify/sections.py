@@ -23,7 +23,7 @@ TITLES = {
     kernels.STACK: "More stack",
     kernels.OCCUPANCY: "Lower occupancy",
     kernels.WARNING: "New warnings",
-    kernels.MORE_REGISTERS: "More registers than tolerated",
+    kernels.MORE_REGISTERS: "More registers",
     kernels.REGISTERS: "Other registers",
     kernels.RESOURCES: "Other resources",
     kernels.CODE: "Other code",
