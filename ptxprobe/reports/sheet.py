@@ -49,6 +49,7 @@ class Panel(NamedTuple):
     markup: str = ""
     style: str = ""
     script: str = ""
+    overview: str = ""
 
 
 class Sheet(NamedTuple):

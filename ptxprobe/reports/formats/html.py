@@ -41,6 +41,7 @@ def render(sheet: Sheet) -> str:
 <h1>{_text(sheet.title)} <span class="badge {tone}">{word}</span></h1>
 <p>{_text(sheet.conclusion)}</p>
 {_table("counts", heading, (_plain_row(row) for row in body))}
+{panel.overview}
 {"".join(map(_section, sheet.sections))}
 <form id="controls">
 <input id="filter" type="search" placeholder="Filter by name" aria-label="Filter by name">
