@@ -43,24 +43,29 @@ def build(call: Call, libdevice: str | None = None) -> Build:
         outcome = run_native(call)
         if outcome.rejected and (crash := _STEP_CRASHED.search(outcome.text)):
             return Build(outcome._replace(fault=Fault(BREAKDOWN, crash[0])))
-        handovers = recorder.handovers_in(cuda)
-        if not (outcome.ok and rule.exists()):
-            return Build(outcome, handovers)
-        steps = run_native(call._replace(arguments=(*arguments, "-###")))
-        # The rule is of the last source alone, so a build of several has unknown inputs.
-        if len(set(re.findall(r'"-x" "c(?:\+\+)?" ("[^"]*")', steps.text))) != 1:
-            return Build(outcome, handovers)
-        sources = prerequisites(os.fsdecode(rule.read_bytes()))
-        named = {
-            *sources,
-            *(os.path.dirname(source) for source in sources),  # A new header may hide an old one.
-            *(argument.removeprefix("@") for argument in arguments),
-            *_named_by(os.fsdecode(steps.stdout + steps.stderr)),
-            *(call.program, libdevice or ""),
-        }
+        named = _inputs(call, rule) if outcome.ok and rule.exists() else set()
+        named |= {libdevice} if named and libdevice else set()
         inputs = (name for name in named if name and not name.startswith(scratch))
         present = (name for name in inputs if os.path.exists(os.path.join(call.cwd, name)))
-        return Build(outcome, handovers, tuple(sorted(present)))
+        return Build(outcome, recorder.handovers_in(cuda), tuple(sorted(present)))
+
+
+def _inputs(call: Call, rule: Path) -> set[str]:
+    """Each word that may name something that the build read; none if some cannot be known."""
+    steps = run_native(call._replace(arguments=(*call.arguments, "-###")))
+    # The rule is of the last source alone, so a build of several has unknown inputs.
+    if len(set(re.findall(r'"-x" "c(?:\+\+)?" ("[^"]*")', steps.text))) != 1:
+        return set()
+    sources = prerequisites(os.fsdecode(rule.read_bytes()))
+    return {
+        call.program,
+        *sources,
+        *(
+            os.path.dirname(source) or "." for source in sources
+        ),  # A new header may hide an old one.
+        *(argument.removeprefix("@") for argument in call.arguments),
+        *_named_by(os.fsdecode(steps.stdout + steps.stderr)),
+    }
 
 
 def prerequisites(rule: str) -> list[str]:
@@ -70,13 +75,13 @@ def prerequisites(rule: str) -> list[str]:
 
 
 def _named_by(steps: str) -> set[str]:
-    """Each word that `-###` prints, the configuration file, and the programs' library folders."""
+    """Each word that `-###` prints, the configuration file, and LLVM's libraries for each step."""
     names = set(re.findall(r"^Configuration file: (.*)", steps, re.MULTILINE))
-    for line in steps.splitlines():
-        if line.startswith(' "'):
-            program, *arguments = shlex.split(line)
-            names |= {program, os.path.join(os.path.dirname(program), "..", "lib"), *arguments}
-    return names
+    commands = [shlex.split(line) for line in steps.splitlines() if line.startswith(' "')]
+    for folder in {os.path.dirname(command[0]) for command in commands}:
+        for library in ("libLLVM*.so*", "libclang*.so*"):
+            names.update(glob.glob(os.path.join(glob.escape(folder), "..", "lib", library)))
+    return names.union(*commands)
 
 
 def _environment(call: Call) -> dict[str, str]:

@@ -56,7 +56,10 @@ def state_of(inputs: Iterable[str], cwd: str) -> str:
 
 
 def _stamp(path: str) -> str:
+    """A folder counts by its names, so that saving one test does not outdate those beside it."""
     try:
+        if os.path.isdir(path):
+            return "/".join(sorted(name for name in os.listdir(path) if name[0] != "."))
         return cache.stamp(path)
     except OSError:
         return "gone"
