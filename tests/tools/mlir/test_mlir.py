@@ -170,8 +170,9 @@ def test_the_lines_for_an_mlir_tree_set_its_switches(tmp_path, device, release, 
         **{name: f"mlir_run_cuda_{name}_tests" for name in ("tensor_core", "sm80", "sm90")},
     }
     site = (
-        "import lit.formats\n"
-        'config.name, config.suffixes, config.test_format = "MLIR", [".mlir"], lit.formats.ShTest()\n'
+        "import os, lit.formats\n"
+        'config.name, config.suffixes = "MLIR", [".mlir"]\n'
+        "config.test_format = lit.formats.ShTest()\n"
         "config.enable_cuda_runner = 1\n"
     )
     support.write(tmp_path / "tree" / "lit.cfg.py", site + lines)
