@@ -39,7 +39,7 @@ TOOL = Tool(
     commands=(
         Command("mlir-opt", _optimise, needs=("mlir",), is_repeatable=True),
         Command("mlir-translate", _translate, needs=("mlir-translate",), is_repeatable=True),
-        Command("%mlir-ptx", _extract),
+        Command("%mlir-ptx", _extract, is_repeatable=True),
     ),
     probe=_probe,
     features=(

@@ -25,7 +25,7 @@ def _run(call: Call) -> Outcome:
 
 TOOL = Tool(
     # Not repeatable, since it assembles. The compiler's part is shared by `reuse.py`.
-    commands=(Command("%sycl", _run, needs=("sycl", "ptxas")),),
+    commands=(Command("%sycl", _run, needs=("sycl", "ptxas"), always_reads_stdin=False),),
     probe=_probe,
     features=("sycl", "sycl-{sm}", "sycl-isa-{isa}", "sycl-bug-reqntid-3d"),
     choice="a SYCL compiler or its installation folder, in place of the icpx found",

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import itertools
-import os
 import re
 from collections.abc import Iterator, Sequence
 
+from ptxprobe import cache
 from ptxprobe.errors import BadInput, Unsupported
 from ptxprobe.toolkits.libraries import libdevice_beside, libnvvm_beside
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.ptxas.binary import in_use
-from ptxprobe.tools.ptxas.run import BYPASS_VARIABLE, NO_OUTPUT, run_ptxas
+from ptxprobe.tools.ptxas.run import NO_OUTPUT, run_ptxas
 from ptxprobe.tools.sycl.build import TO_BACK_END, Build
 from ptxprobe.tools.sycl.probe import report_of
 from ptxprobe.tools.sycl.recorder import Handover
@@ -70,7 +70,7 @@ def _compiler_arguments(call: Call, ptxas: Report) -> Iterator[str]:
 
 def _build(call: Call, ptxas: Report) -> Build:
     """libdevice differs between toolkits, so only a program that calls it is built with it."""
-    on_disk = not os.environ.get(BYPASS_VARIABLE)
+    on_disk = not cache.is_bypassed()
     made = kept_build(call, on_disk=on_disk)
     called = _FROM_LIBDEVICE.search("".join(handover.ptx for handover in made.handovers))
     if not called or "-nogpulib" in call.arguments:

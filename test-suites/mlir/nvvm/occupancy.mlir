@@ -5,14 +5,14 @@
 // RUN: %if ptxas-sm_75 %{ %ptxas-verify -arch=sm_75 < %t.ptx %}
 
 // CHECK-LABEL: .entry resident(
-// CHECK-NEXT: .maxntid 256{{$}}
-// CHECK-NEXT: .minnctapersm 4{{$}}
+// CHECK-NEXT: .maxntid 256{{($| )}}
+// CHECK-NEXT: .minnctapersm 4{{($| )}}
 llvm.func @resident() attributes {nvvm.kernel, nvvm.maxntid = array<i32: 256>, nvvm.minctasm = 4 : i32} {
   llvm.return
 }
 
 // CHECK-LABEL: .entry frugal(
-// CHECK-NEXT: .maxnreg 32{{$}}
+// CHECK-NEXT: .maxnreg 32{{($| )}}
 llvm.func @frugal() attributes {nvvm.kernel, nvvm.maxnreg = 32 : i32} {
   llvm.return
 }

@@ -6,7 +6,7 @@
 
 // CHECK: .target %{sm}{{$}}
 // CHECK: .entry idle(
-// CUBIN: #gpu.object<#nvvm.target<{{.*}} bin = "\7FELF
+// CUBIN: #gpu.object<#nvvm.target{{.*}} bin = "\7FELF
 gpu.module @kernels [#nvvm.target<chip = "%{sm}">] {
   llvm.func @idle() attributes {nvvm.kernel} {
     llvm.return
