@@ -73,7 +73,7 @@ def write_recorder(folder, native):
     recorder = folder / "FileCheck"
     recorder.write_text(
         RECORDER.format(
-            filecheck=shlex.join([native] if native else as_program("FileCheck", "")),
+            filecheck=shlex.join([native] if native else as_program("FileCheck", "", "")),
             version=shlex.join([native, "--version"]) if native else "true",
             calls=shlex.quote(str(folder / "calls")),
         )
@@ -166,13 +166,14 @@ def main(arguments):
         for result in results
         if result["status"] not in ("PASS", "XFAIL", "UNSUPPORTED")
     ]
-    # The filled-in copy of a FOR-EACH file lies in a folder of its own.
-    called = "\n".join(call.name for call in calls).replace("/Output/filled/", "/")
+    called = "".join(f"{call.name}\n" for call in calls)
     for test in sorted({result["test"].partition("@")[0] for result in results}):
         source = source_of(test, arguments)
+        # The filled-in copies of a FOR-EACH file lie in another folder.
+        was_called = f"/{test}\n" in called or f"/{Path(test).name}@" in called
         if any(directives_in(source, ())) and not READS_CHECKS.search(source):
             problems.append(f"no RUN line reads its CHECK lines: {test}")
-        elif READS_CHECKS.search(source) and f"/{test}" not in called:
+        elif READS_CHECKS.search(source) and not was_called:
             print(f"not tried, since its checks do not run or pass here: {test}")
     if not calls:
         problems.append("FileCheck was never called")
