@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ptxprobe.values.report import Report
-from ptxprobe.values.target import Target, goes_to, nearest_arch
+from ptxprobe.values.report import OPTION_PREFIX, Report
+from ptxprobe.values.target import Target, goes_to, is_target, nearest_arch
 from ptxprobe.values.version import Isa
 
 SIZE_NOT_STATED = 0
@@ -43,7 +43,7 @@ class Refusal(NamedTuple):
         return self.cause.value.format(subject=self.subject, other=self.other)
 
 
-def refusal(
+def refusals(
     ptxas: Report,
     *,
     target: Target | None,
@@ -51,31 +51,32 @@ def refusal(
     address_size: int | None,
     arch: str | None,
     options: Iterable[str] = (),
-) -> Refusal | None:
-    """The first reason that `ptxas` has to refuse such a module, or None if its report shows none.
+) -> Iterator[Refusal]:
+    """Each reason that the report of `ptxas` shows for refusing such a module, the plainest first.
 
     A part of the header that is None is unknown, and is never at fault. With no `arch`, the module
     is assembled for the nearest SM. `options` are long names, without their dashes.
     """
     features = ptxas.features
     if arch and not (arch.startswith("sm_") and f"ptxas-{arch}" in features):
-        return Refusal(Cause.ARCH, arch)
+        yield Refusal(Cause.ARCH, arch)
     if isa and f"ptxas-isa-{isa}" not in features:
-        return Refusal(Cause.ISA, isa)
+        yield Refusal(Cause.ISA, isa)
     if address_size == 32 and not ptxas.ptr32_sms:
-        return Refusal(Cause.PTR32)
+        yield Refusal(Cause.PTR32)
     if target:
         arch = arch or _nearest_arch(target, ptxas.sms)
         lowest = (ptxas.target_isas or {}).get(target)
         if not arch or (ptxas.target_isas is not None and not lowest):
-            return Refusal(Cause.TARGET, target)
+            yield Refusal(Cause.TARGET, target)
         if isa and lowest and isa < lowest:
-            return Refusal(Cause.ISA_FOR_TARGET, target, lowest)
-        if not _goes_to(target, Target(arch)):
-            return Refusal(Cause.MISFIT, target, arch)
+            yield Refusal(Cause.ISA_FOR_TARGET, target, lowest)
+        if arch and is_target(arch) and not _goes_to(target, Target(arch)):
+            yield Refusal(Cause.MISFIT, target, arch)
     # A toolkit that still has 32-bit addressing assumes it of a module that does not say.
     is_32_bit = address_size in (32, SIZE_NOT_STATED) and ptxas.ptr32_sms
     if is_32_bit and arch and arch not in ptxas.ptr32_sms:
-        return Refusal(Cause.PTR32_FOR_ARCH, arch)
-    absent = (name for name in options if f"ptxas-option-{name}" not in features)
-    return next((Refusal(Cause.OPTION, name) for name in absent), None)
+        yield Refusal(Cause.PTR32_FOR_ARCH, arch)
+    for name in options:
+        if OPTION_PREFIX + name not in features:
+            yield Refusal(Cause.OPTION, name)

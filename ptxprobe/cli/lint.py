@@ -4,6 +4,7 @@ examples:
   ptxprobe lint llvm/test/CodeGen/NVPTX
   ptxprobe lint test/ --diff                 what --fix would change
   ptxprobe lint test/ --fix
+  ptxprobe lint test/ --fix --retarget       also move off SMs that toolkits have dropped
   ptxprobe lint test/ --ptxas 12.0-12.9      judge by these toolkits only
   ptxprobe lint test/ --ignore march --ignore test/old.ll:3
   ptxprobe lint test/ --coverage             which toolkits the build bots need
@@ -14,8 +15,10 @@ rules:
   never-true       no toolkit satisfies the guard
   too-weak         on some toolkit the guard holds and the command cannot work
   missing-arch     the target is above some toolkit's default -arch
+  low-isa          llc 22 refuses the ISA as too low for the SM
   syntax           lit cannot parse it
-  march            -march=nvptx where -mtriple is meant (a note)
+  march            -march=nvptx where -mtriple is meant (a note; see --mtriple)
+  dropped-sm       a newer -arch would keep the command running (an offer; see --retarget)
 
 A comment `ptxprobe: ignore[RULE]` silences the directive below it.
 """
@@ -30,9 +33,9 @@ from ptxprobe.errors import BadInput
 from ptxprobe.inputs import TEST_LIMIT, read_file
 from ptxprobe.lint import files, toolkit_sets
 from ptxprobe.lint.coverage import coverage_of
-from ptxprobe.lint.findings import Review
+from ptxprobe.lint.findings import Review, Rule
+from ptxprobe.lint.saving import Change, write_changes
 from ptxprobe.lint.silence import Silence
-from ptxprobe.lint.writing import Change, write_changes
 from ptxprobe.reports import findings as render
 from ptxprobe.reports.style import style_for
 
@@ -42,6 +45,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fix", action="store_true", help="rewrite the files")
     parser.add_argument(
         "--diff", action="store_true", help="print what --fix would change, and write nothing"
+    )
+    parser.add_argument(
+        "--retarget",
+        action="store_true",
+        help="list, or with --fix change, the sound guards that name an SM which is gone",
+    )
+    parser.add_argument(
+        "--mtriple",
+        action="store_true",
+        help="list each -march, or with --fix replace it by -mtriple where that is safe",
     )
     parser.add_argument(
         "--coverage",
@@ -64,7 +77,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="neither report nor mend it; repeat it for several",
     )
     parser.add_argument(
-        "-v", "--verbose", action="store_true", help="list the commands that were not analysed"
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="list every note and offer, and the commands that were not analysed",
     )
     options.add_format(parser, ("text", "json", "github"))
 
@@ -73,7 +89,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.diff and arguments.format != "text":
         raise BadInput(f"--diff prints a patch, so it cannot go with --format {arguments.format}")
     scope = toolkit_sets.chosen(arguments.ptxas)
-    settings = files.Settings(scope, Silence.from_options(arguments.ignore))
+    asked = {Rule.DROPPED_SM: arguments.retarget, Rule.MARCH: arguments.mtriple}
+    requested = frozenset(rule for rule, is_asked in asked.items() if is_asked)
+    criteria = files.Criteria(scope, Silence.from_options(arguments.ignore), requested)
     paths = files.tests_in(arguments.paths)
     if not paths:
         raise BadInput(f"no test files in {', '.join(arguments.paths)}; name the files themselves")
@@ -83,14 +101,15 @@ def run(arguments: argparse.Namespace) -> int:
     for path in options.with_progress(paths, len(paths), "files"):
         content = read_file(path, TEST_LIMIT)
         if arguments.fix or arguments.diff:
-            mended, review = files.mend(path, content, settings)
+            mended, review = files.mend(path, content, criteria)
             changes += [Change(path, content, mended)] * (mended != content)
         else:
-            review = files.review(path, content, settings)
+            review = files.review(path, content, criteria)
         reviews.append(review)
 
     commands = [command for review in reviews for command in review.commands]
-    lint = render.Lint(reviews, scope, coverage_of(commands, scope) if arguments.coverage else None)
+    coverage = coverage_of(commands, scope) if arguments.coverage else None
+    lint = render.LintReport(reviews, scope, coverage, requested, arguments.verbose)
     if arguments.diff:
         sys.stdout.buffer.writelines(render.as_patch(*change) for change in changes)
         unmended = lint._replace(reviews=[review._replace(mended=()) for review in reviews])
@@ -103,6 +122,6 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if lint.errors else 0
 
 
-def _text(lint: render.Lint, arguments: argparse.Namespace) -> str:
+def _text(lint: render.LintReport, arguments: argparse.Namespace) -> str:
     style = style_for(sys.stderr if arguments.diff else sys.stdout)
-    return render.as_text(lint, style, verbose=arguments.verbose)
+    return render.as_text(lint, style)

@@ -18,10 +18,12 @@ from ptxprobe.lint.source import Text
 EXPANSION_LIMIT = 256
 MARK = "#"
 
-_PTXAS = r"%ptxas[\w-]*|%\{ptxas[\w-]*\}|%gpu-run|ptxas(?:\.exe)?"
+_PTXAS = r"%ptxas[\w-]*|%\{ptxas[\w-]*\}|%gpu-run|%sass|ptxas(?:\.exe)?"
+_COMPILERS = r"%?mlir-opt|%?clang(?:\+\+|xx)?(?:-[0-9]+)?|%sycl|icpx"
 _TOKEN = re.compile(
-    rf"(?=[%p])(?:%if[ \t(!]|%\}}|%else\b"
-    rf"|(?<![^\s|;&{{\"'])(?P<word>{_PTXAS})(?![^\s|;&<>%\"']))"
+    rf"(?=[%pmci])(?:%if[ \t(!]|%\}}|%else\b"
+    rf"|(?<![^\s|;&{{\"'])(?P<program>{_PTXAS}|(?P<compiler>{_COMPILERS}))"
+    r"(?![^\s|;&<>%\"']))"
 )
 _ELSE = re.compile(r"\s*%else\s*(%\{)?")
 
@@ -33,10 +35,12 @@ class Guard:
     keyword: str
     line: int
     text: Text
-    within: Path
+    within: GuardPath
     condition: Condition = "unparsed"
     fault: str = ""
     """Why lit cannot parse it."""
+    start: int = 0
+    """Where its `%if` stands in the RUN line."""
     branches: tuple[tuple[int, int], ...] = ()
     """The range in the RUN line of its branch, and of its `%else` if it has one."""
     argument: str = ""
@@ -48,58 +52,68 @@ class Guard:
         except BadInput as error:
             self.fault = str(error)
 
+    @property
+    def end(self) -> int:
+        """Where its last `%}` ends in the RUN line."""
+        return self.branches[-1][1] + 2
 
-Path = tuple[tuple[Guard, bool], ...]
+
+GuardPath = tuple[tuple[Guard, bool], ...]
 """Guards, each with the value that it must have."""
 
 
-class Word(NamedTuple):
-    """A word that may start ptxas."""
+class Program(NamedTuple):
+    """A word of a RUN line that names ptxas, or a program that may start it."""
 
     start: int
     end: int
-    within: Path
+    within: GuardPath
+    is_compiler: bool
 
 
 class Expansion(NamedTuple):
-    path: Path = ()
+    """The command that a RUN line becomes where its guards have the values of `path`."""
+
+    path: GuardPath = ()
     command: str = ""
-    """Each word ends in MARK and its place among the line's words, to be known once parsed."""
+    """Each program ends in MARK and its place among the line's, to be known once parsed."""
 
 
 _NOTHING = [Expansion()]
 
 
 class Tree(NamedTuple):
+    """The guards, programs and expansions of one RUN line."""
+
     guards: list[Guard]
-    words: list[Word]
+    programs: list[Program]
     expansions: list[Expansion]
     """Empty if there are too many."""
 
 
 def tree_of(text: Text, line: int) -> Tree:
-    """Raises BadInput where lit cannot expand `text`."""
+    """Read the `%if` tree of a RUN line. Raises BadInput where lit cannot expand `text`."""
     reader = _Reader(text, line)
     reader.at = len(text.value) - len(text.value.lstrip())
     expansions = reader.sequence(())
-    return Tree(reader.guards, reader.words, expansions)
+    return Tree(reader.guards, reader.programs, expansions)
 
 
 class _Reader:
     def __init__(self, text: Text, line: int) -> None:
         self.text, self.line, self.at = text, line, 0
         self.guards: list[Guard] = []
-        self.words: list[Word] = []
+        self.programs: list[Program] = []
 
-    def sequence(self, within: Path) -> list[Expansion]:
+    def sequence(self, within: GuardPath) -> list[Expansion]:
         """Read up to the end, or inside a branch up to and including its `%}`."""
         value, expansions, plain = self.text.value, _NOTHING, ""
         while token := _TOKEN.search(value, self.at):
             plain += value[self.at : token.start()]
             self.at = token.end()
-            if token["word"]:
-                plain += f"{token[0]}{MARK}{len(self.words)}"
-                self.words.append(Word(token.start(), token.end(), within))
+            if token["program"]:
+                plain += f"{token[0]}{MARK}{len(self.programs)}"
+                self.programs.append(Program(*token.span(), within, bool(token["compiler"])))
             elif token[0] == "%if ":
                 choices = self._conditional(within, token.start())
                 expansions, plain = _product(_with_text(expansions, plain), choices), ""
@@ -111,16 +125,16 @@ class _Reader:
             raise BadInput("'%}' is missing for %if")
         return _with_text(expansions, plain + value[self.at :])
 
-    def _conditional(self, within: Path, start: int) -> list[Expansion]:
+    def _conditional(self, within: GuardPath, start: int) -> list[Expansion]:
         value = self.text.value
         opening = value.find("%{", self.at)
         if opening < 0:
             raise BadInput("'%{' is missing for %if")
         if len(within) >= NESTING_LIMIT:
             raise BadInput(f"%if nests deeper than the limit of {NESTING_LIMIT}")
-        guard = Guard("%if", self.line, self.text.stripped(self.at, opening), within)
+        guard = Guard("%if", self.line, self.text.stripped(self.at, opening), within, start=start)
         self.guards.append(guard)
-        self.at, words_before = opening + 2, len(self.words)
+        self.at, programs_before = opening + 2, len(self.programs)
         taken, other = self.sequence((*within, (guard, True))), _NOTHING
         guard.branches = ((opening + 2, self.at - 2),)
         if otherwise := _ELSE.match(value, self.at):
@@ -129,7 +143,7 @@ class _Reader:
             self.at = otherwise.end()
             other = self.sequence((*within, (guard, False)))
             guard.branches += ((otherwise.end(), self.at - 2),)
-        if len(self.words) == words_before and value[:start].rstrip()[-2:] not in ("", "%{"):
+        if len(self.programs) == programs_before and value[:start].rstrip()[-2:] not in ("", "%{"):
             guard.argument = value[slice(*guard.branches[0])].strip()
         both = [Expansion(((guard, True), *path), command) for path, command in taken]
         both += [Expansion(((guard, False), *path), command) for path, command in other]

@@ -5,40 +5,55 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
-from ptxprobe.lint.branches import MARK, Expansion, Guard, Path, Word, tree_of
-from ptxprobe.lint.commands import Call, Split, Write, steps_of
-from ptxprobe.lint.directives import EXPRESSION_KEYWORDS, Definitions, Directive, directives_in
-from ptxprobe.lint.needs import Arch, Module, Needs
+from ptxprobe.lint.branches import MARK, Expansion, Guard, GuardPath, Program, tree_of
+from ptxprobe.lint.dataflow import effects_of
+from ptxprobe.lint.demand import Arch, Demand, KnownHeader
+from ptxprobe.lint.effects import PtxasCall, Split, Write
+from ptxprobe.lint.mlir import SERIALISING_PASSES
+from ptxprobe.lint.script_lines import EXPRESSION_KEYWORDS, Definitions, Directive, directives_in
 from ptxprobe.lint.source import Text, encoded
 from ptxprobe.lint.workspace import Content, Neighbours, Workspace
 
 EXPRESSION_LIMIT = 500
 
-_SIGNS_OF_WRITING = ("-o ", "-o=", "-o\t", ">", "split-file", "cp ", "mv ", "tee ", "sed ")
+_SIGN_OF_WRITING = re.compile(r"-o[ =\t]|>|split-file|cp |mv |tee |sed ")
+_SIGN_OF_PTXAS = re.compile(r"ptxas|%if|%gpu|%sass|clang|mlir-opt|%sycl|icpx")
+_SIGN_OF_A_GPU_BUILD = re.compile("|".join((*SERIALISING_PASSES, "-arch[= ]sm_")))
 _ITEM = re.compile(r"[^,]+")
 
 
-class Run(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Run:
+    """One RUN line."""
+
     directive: Directive
     text: Text
     """With the test's own substitutions made."""
     guards: Sequence[Guard] = ()
-    words: Sequence[Word] = ()
+    programs: Sequence[Program] = ()
+
+    def own_offset(self, index: int) -> int | None:
+        """The place in the file of `index` in the text; None if that is inside a DEFINE."""
+        own = self.directive.text
+        first, last = own.offset(0), own.offset(len(own.value))
+        # Where the use of a DEFINE starts, only the character before it is the line's own.
+        both = (self.text.offset(index), self.text.offset(max(index - 1, 0)) + 1)
+        return next((offset for offset in both if first <= offset <= last), None)
 
 
-class Case(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Case:
     """One command that reaches ptxas, with one value for each `%if` that bears on it."""
 
     run: Run
-    word: Word
-    path: Path
+    program: Program
+    path: GuardPath
     """The file's guards, and then those of the RUN line."""
-    call: Call
+    call: PtxasCall
     content: Content
-    needs: Needs
+    demand: Demand
 
     @property
     def line(self) -> int:
@@ -46,35 +61,41 @@ class Case(NamedTuple):
 
     @property
     def place(self) -> tuple[int, int]:
-        """The same for all cases of one command."""
-        return self.line, self.word.start
+        """The line and column of the command, which all its cases share."""
+        return self.run.directive.line, self.program.start
 
     @property
-    def word_end(self) -> int:
-        """The offset in the file that follows the word."""
-        return self.run.text.offset(self.word.end - 1) + 1
+    def program_end(self) -> int:
+        """The offset in the file that follows the program's name. Uses of a DEFINE share it."""
+        return self.run.text.offset(self.program.end - 1) + 1
 
     @property
     def must_assemble(self) -> bool:
-        return self.call.assembles and not self.call.may_fail
+        """Whether the test is sure to fail if ptxas refuses the module."""
+        call = self.call
+        return call.assembles and not call.may_fail and not call.doubt
 
     @property
     def blind_spot(self) -> str | None:
         """Why the command cannot be judged in full."""
         if self.call.may_fail:
             return "it is meant to fail"
-        if self.needs.is_complete or not self.call.assembles:
-            return None
-        parts = zip(("SM", "ISA", "address size"), self.needs.module, strict=True)
+        if self.call.doubt or self.demand.is_complete or not self.call.assembles:
+            return self.call.doubt or None
+        parts = zip(("SM", "ISA", "address size"), self.demand.header, strict=True)
         unknown = [name for name, value in parts if value is None]
-        unknown += ["-arch"] * (self.needs.arch is Arch.UNKNOWN)
+        unknown += ["-arch"] * (self.demand.arch is Arch.UNKNOWN)
         return f"cannot tell its {', '.join(unknown)}"
 
 
 @dataclass
 class Test:
+    """All that lint reads in one file."""
+
     directives: list[Directive]
-    gate: Path = ()
+    is_cuda: bool = False
+    """Whether clang takes the file for CUDA by its suffix."""
+    gate: GuardPath = ()
     """What REQUIRES and UNSUPPORTED ask."""
     xfails: list[Guard] = field(default_factory=list)
     always_xfails: bool = False
@@ -89,9 +110,9 @@ class Test:
         return [*(guard for guard, _ in self.gate), *self.xfails, *inner]
 
 
-def read_test(content: str, neighbours: Neighbours) -> Test:
-    """Raises BadInput only past a limit."""
-    test = Test(directives_in(content))
+def read_test(content: str, neighbours: Neighbours, *, is_cuda: bool = False) -> Test:
+    """Read the text of a test. Raises BadInput only past a limit."""
+    test = Test(directives_in(content), is_cuda)
     if not any(directive.keyword == "RUN" for directive in test.directives):
         return Test([])
     test.faults += [(each.line, each.fault) for each in test.directives if each.fault]
@@ -102,7 +123,7 @@ def read_test(content: str, neighbours: Neighbours) -> Test:
     definitions, workspace = Definitions(), Workspace(encoded(content), neighbours)
     for directive in readable:
         if directive.keyword == "RUN":
-            _add_run(test, directive, definitions.expand(directive.text), workspace)
+            _add_run(test, Run(directive, definitions.expand(directive.text)), workspace)
         elif directive.keyword.endswith("DEFINE") and (fault := definitions.add(directive)):
             test.faults.append((directive.line, fault))
     return test
@@ -122,41 +143,47 @@ def _add_expressions(test: Test, directive: Directive) -> None:
             test.gate += ((guard, directive.keyword == "REQUIRES"),)
 
 
-def _add_run(test: Test, directive: Directive, text: Text, workspace: Workspace) -> None:
-    may_write = any(map(text.value.__contains__, _SIGNS_OF_WRITING))
-    is_of_interest = "ptxas" in text.value or "%if" in text.value or "%gpu" in text.value
+def _add_run(test: Test, run: Run, workspace: Workspace) -> None:
+    test.runs.append(run)
+    may_write = _SIGN_OF_WRITING.search(run.text.value)
+    is_of_interest = _SIGN_OF_PTXAS.search(run.text.value)
     if not (may_write or is_of_interest):
-        test.runs.append(Run(directive, text))
         return
     try:
-        tree = tree_of(text, directive.line)
+        run.guards, run.programs, expansions = tree_of(run.text, run.directive.line)
     except BadInput as error:
-        test.faults += [(directive.line, str(error))] * is_of_interest
+        test.faults += [(run.directive.line, str(error))] * bool(is_of_interest)
         return
-    run = Run(directive, text, tree.guards, tree.words)
-    test.runs.append(run)
-    if not tree.expansions:
-        test.cases += [_opaque(run, word, test.gate + word.within) for word in tree.words]
-    for expansion in tree.expansions:
+    if not expansions:
+        for program in run.programs:
+            _add_unreadable(test, run, program, test.gate + program.within)
+    for expansion in expansions:
         if may_write or MARK in expansion.command:
             _add_expansion(test, run, expansion, workspace)
 
 
 def _add_expansion(test: Test, run: Run, expansion: Expansion, workspace: Workspace) -> None:
-    words, path = run.words, test.gate + expansion.path
-    steps = steps_of(expansion.command.strip())
-    if steps is None:
-        test.cases += [_opaque(run, w, path) for w in words if set(w.within) <= set(path)]
-    for step in steps or ():
-        if isinstance(step, Write):
-            workspace.write(step.name, step.content, expansion.path)
-        elif isinstance(step, Split):
-            workspace.split(step.name, step.folder)
-        elif step.word < len(words):
-            for content in workspace.read(step.source):
-                needs = Needs(content.module, step.arch, step.m32)
-                test.cases.append(Case(run, words[step.word], path, step, content, needs))
+    path = test.gate + expansion.path
+    effects = effects_of(expansion.command.strip(), test.is_cuda)
+    if effects is None:
+        for program in run.programs:
+            if set(program.within) <= set(path):
+                _add_unreadable(test, run, program, path)
+    for effect in effects or ():
+        if isinstance(effect, Write):
+            workspace.write(effect.name, effect.content, expansion.path)
+        elif isinstance(effect, Split):
+            workspace.split(effect.name, effect.folder)
+        elif isinstance(effect, PtxasCall) and 0 <= effect.program < len(run.programs):
+            program = run.programs[effect.program]
+            for content in workspace.read(effect.source):
+                demand = Demand(content.header, effect.arch, effect.m32, effect.options)
+                test.cases.append(Case(run, program, path, effect, content, demand))
 
 
-def _opaque(run: Run, word: Word, path: Path) -> Case:
-    return Case(run, word, path, Call(0), Content(Module()), Needs(Module(), Arch.UNKNOWN))
+def _add_unreadable(test: Test, run: Run, program: Program, path: GuardPath) -> None:
+    """Add a case about which nothing is known, for a command that lint cannot parse."""
+    if not program.is_compiler or _SIGN_OF_A_GPU_BUILD.search(run.text.value):
+        unknown = KnownHeader()
+        demand = Demand(unknown, Arch.UNKNOWN)
+        test.cases.append(Case(run, program, path, PtxasCall(0), Content(unknown), demand))

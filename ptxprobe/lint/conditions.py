@@ -9,7 +9,7 @@ A feature that is not ours may be true or false, but is the same throughout one 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,18 +24,20 @@ _MOST_TRIED_BOTH_WAYS = 8
 
 
 class Operation(NamedTuple):
+    """`!`, `&&` or `||`, with its operands."""
+
     operator: str
     operands: tuple[Condition, ...]
 
 
 Condition = str | Operation
 Conditions = tuple[Condition, ...]
-"""All of them hold."""
+"""Conditions that must all hold."""
 
 
 @lru_cache(maxsize=8192)
 def parse(text: str) -> Condition:
-    """Raises BadInput where lit cannot parse `text`."""
+    """The tree of a guard. Raises BadInput where lit cannot parse `text`."""
     names_in(text)
     return _parse(["", *reversed(tokens_of(text))], "||")
 
@@ -45,11 +47,13 @@ def negation(condition: Condition) -> Condition:
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:
+    """`conditions`, joined by `&&`."""
     parts = tuple(conditions)
     return Operation("&&", parts) if len(parts) > 1 else parts[0] if parts else "true"
 
 
 def conjuncts(condition: Condition) -> Iterator[Condition]:
+    """The parts that `&&` joins at the top of `condition`."""
     if isinstance(condition, Operation) and condition.operator == "&&":
         for operand in condition.operands:
             yield from conjuncts(operand)
@@ -59,6 +63,7 @@ def conjuncts(condition: Condition) -> Iterator[Condition]:
 
 @lru_cache(maxsize=4096)
 def written(condition: Condition, within: str = "||") -> str:
+    """`condition` as lit's text, to stand as an operand of `within`."""
     if isinstance(condition, str):
         return condition
     operator, operands = condition
@@ -68,10 +73,11 @@ def written(condition: Condition, within: str = "||") -> str:
     return text if within in ("||", operator) else f"({text})"
 
 
-def renamed(condition: Condition, rename: Callable[[str], str]) -> Condition:
+def renamed(condition: Condition, names: Mapping[str, str]) -> Condition:
+    """`condition`, with each key of `names` replaced by its value."""
     if isinstance(condition, str):
-        return rename(condition)
-    return Operation(condition.operator, tuple(renamed(c, rename) for c in condition.operands))
+        return names.get(condition, condition)
+    return Operation(condition.operator, tuple(renamed(c, names) for c in condition.operands))
 
 
 def literals(condition: Condition, sense: bool = True) -> Iterator[tuple[str, bool]]:
@@ -84,6 +90,7 @@ def literals(condition: Condition, sense: bool = True) -> Iterator[tuple[str, bo
 
 
 def is_ours(name: str) -> bool:
+    """Whether `name` is, or is meant to be, a feature of ptxas."""
     return "ptxas" in name if name.startswith("{{") else name[:5].lower() == "ptxas"
 
 
@@ -122,7 +129,7 @@ def _can_hold(condition: Condition, given: Mapping[str, bool]) -> Toolkits:
 
 
 def _where(condition: Condition, sense: bool, values: Mapping[str, bool]) -> Toolkits:
-    """Where `condition` can equal `sense`. A foreign name with no value takes what helps."""
+    """Where `condition` can equal `sense`. A foreign name not in `values` may be either."""
     if isinstance(condition, str):
         true_on = _settled(condition)
         if true_on is None:
@@ -155,7 +162,7 @@ def _settled(name: str) -> Toolkits | None:
 
 @lru_cache(maxsize=8192)
 def _implied_by(name: str) -> Toolkits:
-    """The GPU's features, and those of the libnvvm beside a ptxas, say something of the toolkit."""
+    """Where a foreign feature can be true. Those of the GPU and of libnvvm limit the toolkit."""
     if target := _gpu_target(name):
         return building_for(target)
     for prefix in ("nvvm-opaque-", "nvvm-"):
@@ -169,7 +176,7 @@ def _gpu_target(name: str) -> Target | None:
 
 
 def _parse(tokens: list[str], operator: str) -> Condition:
-    """`tokens` are known to be well formed, and are taken from the end."""
+    """Take one operation off the end of `tokens`, which are known to be well formed."""
     if operator == "!":
         token = tokens.pop()
         if token == "!":

@@ -13,6 +13,8 @@ from ptxprobe.values.version import Version
 
 
 class Coverage(NamedTuple):
+    """Which toolkits run a suite's commands."""
+
     commands: dict[Version, int]
     """How many each toolkit runs."""
     never_run: int
@@ -29,7 +31,7 @@ def coverage_of(commands: Sequence[Command], scope: Toolkits) -> Coverage:
 
 
 def _smallest_set(wanted: set[Toolkits], bits: list[Toolkits]) -> list[Toolkits]:
-    """Exact, and of equals the newest."""
+    """The fewest of `bits` that meet every set in `wanted`; of several such, the newest."""
     wanted = wanted - {0}
     # Whatever meets a set meets every larger one.
     tightest = [one for one in wanted if not any(o != one and not o & ~one for o in wanted)]

@@ -10,16 +10,22 @@ from ptxprobe.lint.toolkit_sets import Toolkits
 
 
 class Rule(enum.StrEnum):
+    """The kinds of finding."""
+
     UNKNOWN_FEATURE = "unknown-feature"
     EXACT_VERSION = "exact-version"
     NEVER_TRUE = "never-true"
     TOO_WEAK = "too-weak"
     MISSING_ARCH = "missing-arch"
+    LOW_ISA = "low-isa"
     SYNTAX = "syntax"
     MARCH = "march"
+    DROPPED_SM = "dropped-sm"
 
 
 class Fix(NamedTuple):
+    """What to change for a finding."""
+
     text: str
     """The guard or the flag that should stand there."""
     edits: tuple[Edit, ...] = ()
@@ -27,6 +33,8 @@ class Fix(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One error or note, at the first line of its directive."""
+
     line: int
     rule: Rule
     message: str
@@ -39,6 +47,11 @@ class Finding(NamedTuple):
     def severity(self) -> str:
         return "error" if self.is_error else "note"
 
+    @property
+    def is_fixable(self) -> bool:
+        """Whether `--fix` mends it."""
+        return bool(self.fix and self.fix.edits)
+
 
 class Command(NamedTuple):
     """A command that reaches ptxas."""
@@ -50,8 +63,12 @@ class Command(NamedTuple):
 
 
 class Review(NamedTuple):
+    """All that lint found in one file."""
+
     file: str
     findings: tuple[Finding, ...] = ()
     commands: tuple[Command, ...] = ()
     mended: tuple[Finding, ...] = ()
     """What `--fix` has put right. `findings` are then those that remain."""
+    offers: tuple[Finding, ...] = ()
+    """Sound guards that `--retarget` would let hold on the newest toolkits too."""

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
-from ptxprobe.lint.directives import Directive
 from ptxprobe.lint.findings import Rule
+from ptxprobe.lint.script_lines import Directive
 
 IsSilenced = Callable[[int, Rule], bool]
 
@@ -21,13 +23,15 @@ _COMMENT = re.compile(r"ptxprobe: *ignore(-file)?(?![\w-])(?: *\[([^\]\n]*)\])?"
 
 
 class Silence(NamedTuple):
+    """The rules and lines that `--ignore` names."""
+
     rules: frozenset[Rule] = frozenset()
     lines: frozenset[tuple[str, int]] = frozenset()
-    """By the real path of the file."""
+    """Each line with the real path of its file."""
 
     @staticmethod
     def from_options(options: Iterable[str]) -> Silence:
-        """Each is `RULE[,RULE]` or `FILE:LINE`."""
+        """Read the values of `--ignore`, each of which is `RULE[,RULE]` or `FILE:LINE`."""
         rules, lines = set(), set()
         for option in options:
             file, _, line = option.rpartition(":")
@@ -38,19 +42,21 @@ class Silence(NamedTuple):
         return Silence(frozenset(rules), frozenset(lines))
 
     def in_file(self, path: str, content: str, directives: Sequence[Directive]) -> IsSilenced:
+        """The test for whether a finding in this file is silenced, by option or by comment."""
         if not self.lines and "ptxprobe:" not in content:
             return lambda _, rule: rule in self.rules
         real = os.path.realpath(path)
         marked = [(line, set(Rule)) for file, line in self.lines if file == real]
         everywhere, line, done = set(self.rules), 1, 0
+        last_lines = list(accumulate((each.last_line for each in directives), max))
         for comment in _COMMENT.finditer(content):
             line, done = line + content.count("\n", done, comment.start()), comment.start()
             rules = set(Rule) if comment[2] is None else _rules(comment[2])
-            following = (each.line for each in directives if each.last_line >= line)
             if comment[1]:
                 everywhere |= rules
             else:
-                marked.append((next(following, line + 1), rules))
+                at = bisect_left(last_lines, line)
+                marked.append((directives[at].line if at < len(directives) else line + 1, rules))
         first = {n: each.line for each in directives for n in range(each.line, each.last_line + 1)}
         silenced = {(first.get(line, line), rule) for line, rules in marked for rule in rules}
         return lambda line, rule: rule in everywhere or (line, rule) in silenced

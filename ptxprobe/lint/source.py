@@ -10,26 +10,32 @@ NOWHERE = -1
 
 
 class Edit(NamedTuple):
+    """The replacement of a range of a file's characters."""
+
     start: int
     end: int
     new: str
 
 
 class Text(NamedTuple):
+    """A string made of pieces of a file."""
+
     value: str
     marks: tuple[tuple[int, int], ...]
     """Where each piece starts: in `value`, and in the file."""
 
     @staticmethod
     def at(offset: int, value: str) -> Text:
+        """The text `value`, which stands in one piece at `offset` in the file."""
         return Text(value, ((0, offset),))
 
     def offset(self, index: int) -> int:
-        """Between two pieces, that of the second."""
+        """The place in the file of `index`. Between two pieces, it is that of the second."""
         start, offset = self.marks[bisect_left(self.marks, (index + 1,)) - 1]
         return offset if offset == NOWHERE else offset + index - start
 
     def cut(self, start: int, end: int) -> Text:
+        """The part from `start` to `end`."""
         marks: tuple[tuple[int, int], ...] = ((0, self.offset(start)),)
         if len(self.marks) > 1:
             inner = slice(*(bisect_left(self.marks, (index + 1,)) for index in (start, end)))
@@ -43,7 +49,7 @@ class Text(NamedTuple):
         return self.cut(start, start + len(part.strip()))
 
     def replaced_by(self, new: str) -> tuple[Edit, ...]:
-        """Line breaks and comment markers between the pieces stay as they are."""
+        """The edits that put `new` in this text's place, and keep the line breaks within it."""
         ends = [index for index, _ in self.marks[1:]] + [len(self.value)]
         edits: list[Edit] = []
         for (start, offset), end in zip(self.marks, ends, strict=True):
@@ -55,6 +61,7 @@ class Text(NamedTuple):
 
 
 def joined(parts: Iterable[Text]) -> Text:
+    """One text made of `parts`, end to end."""
     values: list[str] = []
     marks: list[tuple[int, int]] = []
     length = 0
@@ -66,29 +73,32 @@ def joined(parts: Iterable[Text]) -> Text:
 
 
 def insertion(offset: int, new: str) -> Edit:
+    """The edit that adds `new` at `offset`."""
     return Edit(offset, offset, new)
 
 
 def edited(content: str, changes: Iterable[Sequence[Edit]]) -> str:
-    """Each change is made whole, or not at all if it touches an earlier one."""
-    chosen: list[Edit] = []
+    """`content` with `changes` made. One that overlaps an earlier one is left out, whole."""
+    chosen: dict[Edit, None] = {}
     touched: set[int] = set()
     for change in changes:
-        offsets = {at for edit in change for at in range(edit.start, edit.end + 1)}
+        new = [edit for edit in change if edit not in chosen]  # Findings can ask for the same edit.
+        offsets = {at for edit in new for at in range(edit.start, max(edit.end, edit.start + 1))}
         if touched.isdisjoint(offsets):
             touched |= offsets
-            chosen += change
+            chosen |= dict.fromkeys(new)
     pieces, done = [], 0
-    for start, end, new in sorted(chosen):
-        pieces += [content[done:start], new]
+    for start, end, text in sorted(chosen, key=lambda edit: edit[:2]):
+        pieces += [content[done:start], text]
         done = end
     return "".join([*pieces, content[done:]])
 
 
 def decoded(content: bytes) -> str:
+    """A file's content as text, from which `encoded` gives back every byte."""
     return content.decode(errors="surrogateescape")
 
 
 def encoded(content: str) -> bytes:
-    """The reverse of `decoded`, to the byte."""
+    """The bytes that `decoded` made `content` from."""
     return content.encode(errors="surrogateescape")

@@ -7,18 +7,18 @@ from collections.abc import Callable
 from ptxprobe.errors import BadInput
 from ptxprobe.lint import conditions, toolkit_sets
 from ptxprobe.lint.findings import Command, Finding, Fix, Review, Rule
-from ptxprobe.lint.names import faults_in
+from ptxprobe.lint.names import Releases, faults_in
 from ptxprobe.lint.source import decoded
 from ptxprobe.lint.toolkit_sets import Toolkits, described
 from ptxprobe.lit import variants
 
 Judge = Callable[[bytes, Toolkits], Review]
 
-_PER_VARIANT = (Rule.TOO_WEAK, Rule.MISSING_ARCH)
+_PER_VARIANT = (Rule.TOO_WEAK, Rule.MISSING_ARCH, Rule.LOW_ISA)
 
 
 def review_template(content: bytes, scope: Toolkits, judge: Judge) -> Review:
-    """`judge` reviews a filled-in copy. No finding has edits, since offsets are the copy's."""
+    """Review a template, by having `judge` review filled-in copies. No finding has edits."""
     line = content.count(b"\n", 0, content.index(variants.KEYWORD)) + 1
     example = variants.example(None)
     sample = judge(example.fill(content), scope)
@@ -29,7 +29,7 @@ def review_template(content: bytes, scope: Toolkits, judge: Judge) -> Review:
         parsed = conditions.parse(decoded(example.fill(condition.encode())))
     except BadInput as error:
         return Review(sample.file, (Finding(line, Rule.SYNTAX, str(error)),))
-    own = faults_in(parsed, may_be_exact=False)
+    own = faults_in(parsed, Releases.OR_LATER)
     findings += [Finding(line, f.rule, f.message, is_error=bool(f.meant)) for f in own]
 
     takers = _takers(axis, condition, scope)
@@ -57,7 +57,7 @@ def review_template(content: bytes, scope: Toolkits, judge: Judge) -> Review:
 
 
 def _takers(axis: str, condition: str, scope: Toolkits) -> dict[variants.Variant, Toolkits]:
-    """Unlike in a run, the condition may also rest on features that lint cannot know."""
+    """Each variant, with the toolkits that can run it for some values of the foreign features."""
     takers: dict[variants.Variant, Toolkits] = {}
     for bit, toolkit in toolkit_sets.each():
         for variant in variants.AXES[axis](toolkit) if bit & scope else ():

@@ -23,16 +23,17 @@ ANYWHERE: Toolkits = -1
 
 @cache
 def each() -> tuple[tuple[Toolkits, Report], ...]:
-    """Without their instruction families, which are slow to unpack and seldom asked about."""
+    """Each toolkit with its bit, but without its instruction families, which unpack slowly."""
     return tuple((2 << at, toolkit) for at, toolkit in enumerate(atlas.toolkits(families=False)))
 
 
 def where(is_member: Callable[[Report], object]) -> Toolkits:
+    """The toolkits for which `is_member` is true."""
     return sum(bit for bit, toolkit in each() if is_member(toolkit))
 
 
 def where_in_full(is_member: Callable[[Report], object]) -> Toolkits:
-    """For a question about instruction families."""
+    """The same as `where`, but `is_member` also sees the instruction families."""
     pairs = zip(each(), atlas.toolkits(), strict=True)
     return sum(bit for (bit, _), toolkit in pairs if is_member(toolkit))
 
@@ -40,6 +41,11 @@ def where_in_full(is_member: Callable[[Report], object]) -> Toolkits:
 @cache
 def every() -> Toolkits:
     return where(lambda _: True)
+
+
+def newest() -> Toolkits:
+    """The set that holds only the newest toolkit."""
+    return each()[-1][0]
 
 
 @cache
@@ -54,6 +60,7 @@ def members(toolkits: Toolkits) -> Iterator[Report]:
 
 @lru_cache(maxsize=8192)
 def having(feature: str) -> Toolkits:
+    """The toolkits on which `feature` is true."""
     if feature.startswith("ptxas-has-"):
         return where_in_full(lambda toolkit: feature in toolkit.features)
     return where(lambda toolkit: feature in toolkit.features)
@@ -61,13 +68,13 @@ def having(feature: str) -> Toolkits:
 
 @lru_cache(maxsize=1024)
 def described(toolkits: Toolkits) -> str:
-    """Such as `11.7-12.0, 13.0`."""
+    """The releases of `toolkits` in words, such as `11.7-12.0, 13.0`."""
     releases = spans([toolkit.version.release for toolkit in members(toolkits)], atlas.releases())
     return ", ".join(filter(None, (releases, "a machine with no ptxas" * (toolkits & NO_PTXAS))))
 
 
 def chosen(choices: Sequence[str]) -> Toolkits:
-    """The union of `12.4`, `12`, `12.0-12.9`, `12.4-`, `all` and `none`; by default, all."""
+    """The toolkits that `--ptxas` names: `12.4`, `12`, `12.0-12.9`, `12.4-`, `all` or `none`."""
     toolkits = 0
     for choice in choices or ["all"]:
         toolkits |= NO_PTXAS if choice == "none" else _range("-" if choice == "all" else choice)

@@ -1,48 +1,30 @@
-"""What lint says of a test, and what `--fix` makes of it."""
+"""What lint says of a test's guards, and the guard that `--fix` writes in place of a wrong one."""
 
 # A table of commands reads best with one on each line.
 # ruff: noqa: E501
 
 import pytest
+from lint_samples import (
+    ISA83,
+    LLC,
+    LLC32,
+    NARROW,
+    PTX,
+    SM50,
+    SM70,
+    SM80,
+    SM90,
+    errors,
+    fixed,
+    review,
+    when,
+)
 
-from ptxprobe.lint import files, toolkit_sets
+from ptxprobe.lint import toolkit_sets
 from ptxprobe.lint.guards import guard_for
 from ptxprobe.ptx.header import Header
 from ptxprobe.values.target import Target
-from ptxprobe.values.version import Isa
-
-LLC = "llc < %s -mtriple=nvptx64"
-LLC32 = "llc < %s -mtriple=nvptx"
-SM50 = f"{LLC} -mcpu=sm_50 | %ptxas-verify"
-SM70 = f"{LLC} -mcpu=sm_70 | %ptxas-verify -arch=sm_70"
-SM80 = f"{LLC} -mcpu=sm_80 | %ptxas-verify -arch=sm_80"
-SM90 = f"{LLC} -mcpu=sm_90 | %ptxas-verify -arch=sm_90"
-ISA83 = f"{LLC} -mcpu=sm_90 -mattr=+ptx83 | %ptxas-verify -arch=sm_90"
-NARROW = f"{LLC32} -mcpu=sm_20 | %ptxas-verify -m32"
-PTX = "\n.version 8.3\n.target sm_90\n.address_size 64"
-
-
-def when(guard, command):
-    return f"RUN: %if {guard} %{{ {command} %}}"
-
-
-def source(text):
-    """Directives get a comment marker, and the rest stands as it is."""
-    keywords = ("RUN", "REQ", "UNS", "XFAIL", "DEF", "REDEF", "END", "FOR", "ptxprobe")
-    lines = (f"// {line}" if line.startswith(keywords) else line for line in text.split("\n"))
-    return "".join(f"{line}\n" for line in lines).encode()
-
-
-def settings(*toolkits):
-    return files.Settings(toolkit_sets.chosen(toolkits))
-
-
-def review(text, *toolkits):
-    return files.review("test.ll", source(text), settings(*toolkits))
-
-
-def errors(text, *toolkits):
-    return [finding.rule for finding in review(text, *toolkits).findings if finding.is_error]
+from ptxprobe.values.version import Isa, Version
 
 
 @pytest.mark.parametrize(
@@ -61,7 +43,8 @@ def errors(text, *toolkits):
         when("ptxas-sm_90", f"{LLC} -mcpu=sm_60 | %ptxas-verify -arch=compute_90"),
         when("ptxas-sm_110a", f"{LLC} -mcpu=sm_101a | %ptxas-verify -arch=sm_110a"),
         when("ptxas-sm_103", f"{LLC} -mcpu=sm_100f | %ptxas-verify -arch=sm_103"),
-        when("ptxas-sm_90", f"{LLC} -mcpu=sm_90 -mattr=+ptx60 | %ptxas-verify -arch=sm_90"),
+        when("ptxas-ge-12.5", f"{SM80} -Ofc=max"),
+        when("ptxas-option-split-compile", f"{SM80} --split-compile=2"),
         when("ptxas", f"{LLC} -mattr=+ptx83 -mattr=-ptx83 | %ptxas-verify"),
         when("ptxas", f"{LLC} -mcpu=sm_70 | %ptxas-auto"),
         when("ptxas-sm_90 && target={{x86.*}} && !system-windows", SM90),
@@ -95,24 +78,28 @@ def test_a_sound_test_draws_no_finding(text):
 
 # The directives with @ for the faulty part; what stands there; the rules; what --fix puts there.
 MENDED = [
-    (when("@", SM70), "ptxas", "too-weak", "ptxas-sm_70"),
     (when("@", ISA83), "ptxas-isa-8.0", "too-weak", "ptxas-sm_90 && ptxas-isa-8.3"),
     (when("asserts && @ && !msan", SM90), "ptxas", "too-weak", "ptxas-sm_90"),
     (when("@", SM90), "ptxas-sm_90 || asserts", "too-weak", "(ptxas-sm_90 || asserts) && ptxas-sm_90"),
     (when("@ && !ptxas-ge-13.2", SM90), "ptxas", "too-weak", "ptxas-sm_90"),
-    (when("@", NARROW), "ptxas && !ptxas-12.0", "exact-version", "ptxas-ptr32"),
+    (when("@", NARROW), "ptxas && !ptxas-12.0", "exact-version", "ptxas-ptr32 && !ptxas-isa-8.0"),
+    (when("@", SM80), "ptxas-11.8", "exact-version", "ptxas-sm_80 && ptxas-isa-7.8"),
+    (when("@", SM80), "ptxas-12.6", "exact-version", "ptxas-ge-12.6 && ptxas-sm_80"),
+    (when("@", SM50), "ptxas-11.4", "exact-version", "ptxas-isa-7.4"),
+    (when("@", SM90), "ptxas-11.8", "exact-version", "ptxas-sm_90"),
+    (when("@", ISA83), "ptxas-12.0", "exact-version", "ptxas-sm_90 && ptxas-isa-8.3"),
+    (when("@", ISA83), "ptxas-sm_100 || ptxas-sm_90a", "too-weak", "(ptxas-sm_100 || ptxas-sm_90a) && ptxas-sm_90 && ptxas-isa-8.3"),
+    (when("@", f"{SM80} -Ofc=max"), "ptxas", "too-weak", "ptxas-sm_80 && ptxas-isa-8.5"),
+    (when("@", f"{SM80} --split-compile 2"), "ptxas", "too-weak", "ptxas-sm_80 && ptxas-isa-8.7"),
     (when("@", SM80), "ptxas-11.0", "exact-version", "ptxas-sm_80"),
-    (when("@", SM90), "ptxas-12.7", "unknown-feature", "ptxas-sm_90"),
+    (when("@", SM90), "ptxas-12.7", "unknown-feature", "ptxas-sm_90 && ptxas-isa-8.7"),
     (when("@", SM90), "ptxas-sm_91", "unknown-feature", "ptxas-sm_90"),
     (when("@", SM90), "PTXAS_SM90", "unknown-feature", "ptxas-sm_90"),
-    (when("@", SM70), "ptxas(sm_70)", "syntax", "ptxas-sm_70"),
-    (when("@", SM70), "ptxas-sm_70 && ptxas-isa-9.0", "never-true", "ptxas-sm_70"),
-    (when("@", SM70), "ptxas-sm_70 && ptxas-ge-13.0", "never-true", "ptxas-sm_70"),
+    (when("@", SM90), "ptxas(sm_90)", "syntax", "ptxas-sm_90"),
     (when("@", "mlir-runner %s"), "ptxas-12.3", "exact-version", "ptxas-isa-8.3"),
-    (when("@", "mlir-runner %s"), "!ptxas-12.6", "exact-version", "!ptxas-ge-12.6"),
     (when("@", "mlir-runner %s"), "ptxas-isa-83", "unknown-feature", "ptxas-isa-8.3"),
-    (when("@", f"{SM70} && {ISA83}"), "ptxas", "too-weak too-weak", "ptxas-sm_70 && ptxas-sm_90 && ptxas-isa-8.3"),
-    (when("@", "%python %s | %ptxas-verify -arch=sm_70"), "ptxas-12.2", "exact-version", "ptxas-isa-8.2 && ptxas-sm_70"),
+    (when("@", f"{SM90} && {SM90} -O0"), "ptxas", "too-weak", "ptxas-sm_90"),
+    (when("@", "%python %s | %ptxas-verify -arch=sm_89"), "ptxas-12.2", "exact-version", "ptxas-sm_89 && ptxas-isa-8.2"),
     (when("@", f"{LLC} -mcpu=sm_90 | %ptxas-auto"), "ptxas", "too-weak", "ptxas-sm_90"),
     (when("@", f"{LLC} -mcpu=sm_90 | %gpu-run %s"), "gpu-sm_80", "too-weak", "gpu-sm_90"),
     (when("@", f"{LLC} -mcpu=sm_80 -mattr=+ptx83 | %gpu-run %s"), "gpu-sm_90", "too-weak", "gpu-sm_90 && ptxas-isa-8.3"),
@@ -120,13 +107,12 @@ MENDED = [
     (when("@", "llc < %s | %ptxas-verify") + '\ntarget triple = "nvptx-nvidia-cuda"', "ptxas", "too-weak", "ptxas-ptr32"),
     (when("@", "opt -mtriple=nvptx-- -S %s | llc | %ptxas-verify"), "ptxas", "too-weak", "ptxas-ptr32"),
     (when("@", "llc %s -o - --mtriple nvptx64 --mattr +foo,+ptx81 | %ptxas -c -"), "ptxas", "too-weak", "ptxas-isa-8.1"),
-    (when("@", "%clang_cc1 -triple nvptx64 -target-cpu sm_70 -target-feature +ptx81 -S -o - %s | %ptxas-verify --gpu-name sm_70"), "ptxas", "too-weak", "ptxas-sm_70 && ptxas-isa-8.1"),
+    (when("@", "%clang_cc1 -triple nvptx64 -target-cpu sm_80 -target-feature +ptx81 -S -o - %s | %ptxas-verify --gpu-name sm_80"), "ptxas", "too-weak", "ptxas-sm_80 && ptxas-isa-8.1"),
     (when("@", "%clang --cuda-device-only --offload-arch=sm_90 --cuda-feature=+ptx80 -S -o - %s | %ptxas-auto"), "ptxas", "too-weak", "ptxas-isa-8.0"),
     (f"RUN: {LLC} -mattr=+ptx81 -o %t.ptx\n" + when("@", "%ptxas -c %/t.ptx -o %t.o"), "ptxas", "too-weak", "ptxas-isa-8.1"),
     (f"RUN: {LLC} -mattr=+ptx81 | tee %t | FileCheck %s\n" + when("@", "cat %t | %ptxas-verify"), "ptxas", "too-weak", "ptxas-isa-8.1"),
     ("RUN: split-file %s %t\n" + when("@", "%ptxas-auto < %t/b.ptx") + f"\n//--- a.ptx\n//--- b.ptx{PTX}", "ptxas", "too-weak", "ptxas-isa-8.3"),
-    (when("@", f"{LLC} -mcpu=sm_90 -o %t") + "\n" + when("@", "%ptxas-verify -arch=sm_90 < %t"), "ptxas-12.2", "exact-version exact-version", "ptxas-sm_90"),
-    (when("ptxas-sm_100", f"{LLC} -o %t") + "\n" + when("ptxas@", "%ptxas-verify < %t"), "", "too-weak", " && ptxas-sm_100"),
+    (when("ptxas-sm_100", f"{LLC} -o %t") + "\n" + when("@", "%ptxas-verify < %t"), "ptxas", "too-weak", "ptxas-sm_100"),
     (when("@", f"{SM70} -o %t.o") + "\n" + when("@", "nvdisasm %t.o"), "ptxas", "too-weak", "ptxas-sm_70"),
     (f"REQUIRES: asserts, @\nRUN: %ptxas-verify -arch=sm_90 < %s{PTX}", "ptxas", "too-weak", "ptxas-sm_90 && ptxas-isa-8.3"),
     (f"REQUIRES: @\nRUN: {SM90}", "ptxas-11.8", "exact-version", "ptxas-sm_90"),
@@ -140,46 +126,8 @@ MENDED = [
 @pytest.mark.parametrize(("text", "wrong", "rules", "right"), MENDED)
 def test_a_fault_is_named_and_mended(text, wrong, rules, right):
     assert errors(text.replace("@", wrong)) == rules.split()
-    mended, after = files.mend("test.ll", source(text.replace("@", wrong)), settings())
-    assert mended == source(text.replace("@", right))
-    assert not any(finding.is_error for finding in after.findings)
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        (when("ptxas", f"{LLC} -mcpu=sm_70 | %ptxas-verify"), when("ptxas-sm_70", SM70)),
-        (f"RUN: {SM90}", when("ptxas-sm_90", SM90)),
-        (
-            f"REQUIRES: ptxas-11.0\nRUN: {SM70}\nRUN: {SM90}",
-            f"REQUIRES: ptxas\n{when('ptxas-sm_70', SM70)}\n{when('ptxas-sm_90', SM90)}",
-        ),
-        (
-            f"RUN: %if asserts %{{ {SM90} %}} %else %{{ {SM70} %}}",
-            f"RUN: %if asserts %{{ %if ptxas-sm_90 %{{ {SM90} %}} %}} "
-            f"%else %{{ %if ptxas-sm_70 %{{ {SM70} %}} %}}",
-        ),
-        (
-            f"RUN: %if ptxas && \\\nRUN:   !ptxas-12.0%{{ \\\nRUN: {NARROW} %}}",
-            f"RUN: %if ptxas-ptr32 \\\nRUN:   %{{ \\\nRUN: {NARROW} %}}",
-        ),
-        (
-            when("ptxas", f"{LLC} | %ptxas-verify %if !ptxas-11.0 %{{-arch=sm_30%}}"),
-            when("ptxas", f"{LLC} | %ptxas-verify %if !ptxas-isa-7.0 %{{-arch=sm_30%}}"),
-        ),
-        (
-            f"DEFINE: %{{sm}} = sm_80\nDEFINE: %{{go}} = {LLC} -mcpu=%{{sm}} | %ptxas-verify\n"
-            f"{when('ptxas', '%{go}')}\nREDEFINE: %{{sm}} = sm_90\n{when('ptxas', '%{go}')}",
-            f"DEFINE: %{{sm}} = sm_80\nDEFINE: %{{go}} = {LLC} -mcpu=%{{sm}} | %ptxas-verify\n"
-            f"{when('ptxas', '%{go} -arch=sm_80')}\nREDEFINE: %{{sm}} = sm_90\n"
-            + when("ptxas-sm_90", "%{go} -arch=sm_90"),
-        ),
-    ],
-)
-def test_mending_that_takes_several_edits(before, after):
-    mended, remaining = files.mend("test.ll", source(before), settings())
-    assert mended == source(after)
-    assert not any(finding.is_error for finding in remaining.findings)
+    assert fixed(text.replace("@", wrong)) == text.replace("@", right)
+    assert errors(text.replace("@", right)) == []
 
 
 @pytest.mark.parametrize(
@@ -191,6 +139,11 @@ def test_mending_that_takes_several_edits(before, after):
         (when("ptxas", f"{LLC} -mattr=+ptx89 | %ptxas-verify"), "too-weak", "no PTX ISA 8.9"),
         ("RUN: %ptxas-auto < %s\n.version 7.0\n.target sm_90", "too-weak", "needs PTX ISA 7.8"),
         (when("ptxas-has-wgmm", "mlir-runner %s"), "unknown-feature", "mean ptxas-has-wgmma?"),
+        (when("!ptxas-12.6", "mlir-runner %s"), "exact-version", "that one release"),
+        (when("ptxas && !ptxas-12.0", SM50), "exact-version", "that one release"),
+        (when("ptxas-sm_35 && ptxas-sm_100", SM90), "never-true", "holds on none"),
+        (when("ptxas >= 12.3", SM90), "syntax", "cannot parse"),
+        (f"UNSUPPORTED: ptxas-sm100\n{when('ptxas', SM50)}", "unknown-feature", "mean ptxas-sm_100?"),
         ("XFAIL: ptxas-12.7\nRUN: true", "unknown-feature", "ptxas-12.7"),
         (f"RUN: %if ptxas %{{ true %}} %else %{{ {SM50} %}}", "never-true", "run on none"),
         (f"REQUIRES: ptxas-sm_90\nUNSUPPORTED: ptxas\nRUN: {SM50}", "never-true", "leaves none"),
@@ -211,21 +164,13 @@ def test_a_fault_that_needs_a_person_is_left_as_it_is(text, rule, words):
     [finding] = review(text).findings
     assert (finding.rule, finding.severity) == (rule, "error")
     assert words in finding.message
-    assert files.mend("test.ll", source(text), settings())[0] == source(text)
+    assert fixed(text) == text
 
 
 def test_a_command_that_no_toolkit_takes_stops_failing_but_is_still_reported():
     command = f"{LLC32} -mcpu=sm_90 | %ptxas-verify -arch=sm_90"
-    mended, after = files.mend("test.ll", source(when("ptxas-ptr32", command)), settings())
-    assert mended == source(when("ptxas-ptr32-sm_90", command))
-    assert [finding.rule for finding in after.findings] == ["never-true"]
-
-
-def test_a_reader_is_not_let_in_where_its_input_was_not_written():
-    text = when("ptxas-isa-8.5", f"{LLC} -mcpu=sm_70 -o %t") + "\n"
-    text += when("ptxas-isa-8.5@", "%ptxas-verify -arch=sm_70 < %t")
-    mended, _ = files.mend("test.ll", source(text.replace("@", "")), settings())
-    assert mended == source(text.replace("@", " && ptxas-sm_70"))
+    assert fixed(when("ptxas-ptr32", command)) == when("ptxas-ptr32-sm_90", command)
+    assert errors(when("ptxas-ptr32-sm_90", command)) == ["never-true"]
 
 
 def test_each_writer_of_a_file_is_followed():
@@ -240,12 +185,13 @@ def test_each_writer_of_a_file_is_followed():
         (when("ptxas-sm_130", f"{LLC} -mcpu=sm_130 | %ptxas-verify -arch=sm_130"), "unknown-feature"),
         (when("ptxas-isa-9.9", f"{LLC} -mattr=+ptx99 | %ptxas-verify"), "unknown-feature"),
         ("RUN: llc < %s -march=nvptx64 | FileCheck %s", "march"),
+        (when("ptxas-sm_90 && !ptxas-12.0", SM90), "exact-version"),
         (when("ptxas", "llc < %s --march nvptx64 | %ptxas-verify"), "march"),
     ],
 )  # fmt: skip
 def test_a_note_is_no_error_and_changes_nothing(text, rule):
     assert [(each.rule, each.severity) for each in review(text).findings] == [(rule, "note")]
-    assert files.mend("test.ll", source(text), settings())[0] == source(text)
+    assert fixed(text) == text
 
 
 @pytest.mark.parametrize(
@@ -260,6 +206,7 @@ def test_a_note_is_no_error_and_changes_nothing(text, rule):
         (f"{LLC} -x='a | %ptxas-verify", "cannot tell its SM, ISA, address size, -arch"),
         ("llc < | %ptxas-verify", "cannot tell its SM, ISA, address size, -arch"),
         (f"{LLC} -mcpu=sm_90 | not %ptxas-verify", "it is meant to fail"),
+        (f"{LLC} -mcpu=sm_90 | retry 3 %ptxas-verify", "retry starts it, and lint does not know how"),
     ],
 )  # fmt: skip
 def test_what_cannot_be_seen_is_counted_and_not_guessed(command, reason):
@@ -298,7 +245,7 @@ def test_a_template_is_judged_for_each_variant_and_never_edited():
     assert errors(bare.replace("wgmma", "wgmm")) == ["unknown-feature"]
     assert errors(bare.replace("if ", "if ptxas-sm_35 && ")) == ["never-true"]
     assert errors(bare.replace("sm if", "size if")) == ["syntax"]
-    assert files.mend("test.ll", source(bare), settings())[0] == source(bare)
+    assert fixed(bare) == bare
 
 
 @pytest.mark.parametrize(
@@ -316,3 +263,25 @@ def test_a_template_is_judged_for_each_variant_and_never_edited():
 )
 def test_the_guard_for_a_module(isa, target, size, arch, guard):
     assert guard_for(Header(Isa(isa), Target(target), size), arch and Target(arch)) == guard
+
+
+def test_the_guard_for_a_module_takes_in_options_and_releases_to_avoid():
+    header, arch = Header(Isa("8.0"), Target("sm_90"), 64), Target("sm_90")
+    crashing = [Version(f"12.{minor}.1") for minor in (0, 1, 2)]
+    assert guard_for(header, arch, ["-O3", "-Ofc=mid"]) == "ptxas-sm_90 && ptxas-isa-8.8"
+    assert guard_for(header, arch, without=crashing) == "ptxas-sm_90 && ptxas-isa-8.3"
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    ["timeout 60", "timeout -s KILL 1m", "env -u A B=1", "nice -n 5 time", "/usr/bin/env", "A=1", "not not", "stdbuf -o0"],
+)  # fmt: skip
+def test_ptxas_is_seen_behind_a_wrapper(wrapper):
+    command = f"{LLC} -mcpu=sm_90 | {wrapper} %ptxas-verify -arch=sm_90"
+    assert fixed(when("ptxas", command)) == when("ptxas-sm_90", command)
+
+
+def test_ptxas_is_seen_in_the_script_of_a_shell():
+    command = f"{LLC} -mcpu=sm_90 | sh -c '%ptxas-verify@'"
+    mended = when("ptxas-sm_90", command.replace("@", " -arch=sm_90"))
+    assert fixed(when("ptxas", command.replace("@", ""))) == mended

@@ -16,7 +16,10 @@ from lit.BooleanExpression import BooleanExpression
 import ptxprobe
 import support
 from ptxprobe import atlas
-from ptxprobe.lint import files, flags, toolkit_sets
+from ptxprobe.lint import files, options, toolkit_sets
+from ptxprobe.lint.arguments import Arguments
+from ptxprobe.lint.compilers import from_llc
+from ptxprobe.lint.findings import Rule
 from ptxprobe.ptx.header import parse_header
 from ptxprobe.tools.call import Call
 from support import call_tool
@@ -179,9 +182,10 @@ def test_errors_are_real_and_fix_ends_them(seed, tmp_path):
     text = Generator(seed).test()
     path = tmp_path / "test.ll"
     path.write_bytes(text.encode())
-    settings = files.Settings(toolkit_sets.chosen(list(toolkits())))
-    errors = [f for f in files.review(str(path), text.encode(), settings).findings if f.is_error]
-    failures = {place for place, passes in runs(path).items() if not passes}
+    criteria = files.Criteria(toolkit_sets.chosen(list(toolkits())))
+    errors = [f for f in files.review(str(path), text.encode(), criteria).findings if f.is_error]
+    before = runs(path)
+    failures = {place for place, passes in before.items() if not passes}
 
     if any(name in text for name in WRONG_NAMES):
         assert {"exact-version", "unknown-feature"} & {error.rule for error in errors}, text
@@ -196,12 +200,18 @@ def test_errors_are_real_and_fix_ends_them(seed, tmp_path):
         if is_dead or not text.count("%else"):  # Two branches can be the same command.
             assert is_dead == bool(commands_that_never_run(path, text)), text
 
-    mended, after = files.mend(str(path), text.encode(), settings)
-    assert errors or mended == text.encode()
-    assert files.mend(str(path), mended, settings)[0] == mended
-    assert {f.rule for f in after.findings if f.is_error} <= {"never-true"}, mended.decode()
+    assert errors or files.mend(str(path), text.encode(), criteria)[0] == text.encode()
+    criteria = criteria._replace(requested={Rule.DROPPED_SM} if seed % 2 else set())
+    mended, remaining = files.mend(str(path), text.encode(), criteria)
+    assert files.mend(str(path), mended, criteria)[0] == mended
     path.write_bytes(mended)
-    assert all(runs(path).values()), mended.decode()
+    after = runs(path)
+    unmended = {f.line for f in remaining.findings if f.is_error and f.rule == "too-weak"}
+    assert {line for (line, _), passes in after.items() if not passes} <= unmended, mended.decode()
+    assert "DEFINE" in text or not unmended, mended.decode()
+    broken = {release for _, release in failures}
+    for (line, release), passes in before.items():
+        assert not passes or release in broken or after.get((line, release)), mended.decode()
 
 
 @pytest.mark.parametrize("sm", TARGETS)
@@ -211,10 +221,12 @@ def test_a_written_guard_lets_in_every_toolkit_that_works(sm, triple, tmp_path):
     arch = f"-arch={sm}" * bool(sm)
     text = f"; RUN: %if ptxas-11.0 %{{ llc < %s {options} | %ptxas-verify {arch} %}}\n{BODY}"
     path = tmp_path / "test.ll"
-    path.write_bytes(files.mend(str(path), text.encode(), files.Settings(toolkit_sets.every()))[0])
+    path.write_bytes(files.mend(str(path), text.encode(), files.Criteria(toolkit_sets.every()))[0])
     ptx = llc(tuple(options.split()), BODY.encode())
-    working = {release for release in toolkits() if assembles(release, tuple(arch.split()), ptx)}
-    assert {release for _, release in runs(path)} == working
+    arches = {arch, "-arch=sm_75"} if sm else {arch}
+    working = {r for r in toolkits() for each in arches if assembles(r, tuple(each.split()), ptx)}
+    assert {release for (_, release), passes in runs(path).items() if passes} >= working
+    assert all(runs(path).values())
 
 
 def test_the_header_assumed_for_each_mcpu_needs_the_same_toolkits_as_llcs_own():
@@ -222,7 +234,29 @@ def test_the_header_assumed_for_each_mcpu_needs_the_same_toolkits_as_llcs_own():
         return toolkit_sets.having(f"ptxas-isa-{isa}")
 
     sms = ["sm_20", *(sm for sm in toolkit_sets.arches() if sm.number != 107)]  # Not in LLVM 22.
-    for options in ([], *([f"-mcpu={sm}"] for sm in sms)):
-        words = ("-mtriple=nvptx64", *options)
-        real, assumed = parse_header(llc(words, BODY.encode())), flags.from_llc(flags.Flags(words))
+    for cpu in ([], *([f"-mcpu={sm}"] for sm in sms)):
+        words = ("-mtriple=nvptx64", *cpu)
+        real, assumed = parse_header(llc(words, BODY.encode())), from_llc(Arguments(words)).header
         assert (assumed.target, takers(assumed.isa)) == (real.target, takers(real.isa))
+
+
+def test_llc_22_stops_just_where_lint_finds_the_isa_too_low():
+    folder = os.environ.get("PTXPROBE_TEST_LLVM") or support.missing("needs PTXPROBE_TEST_LLVM")
+    for sm in (sm for sm in toolkit_sets.arches() if sm.number != 107):
+        lowest = from_llc(Arguments([f"-mcpu={sm}"])).header.isa
+        below = max(isa for isa in atlas.isas() if isa < lowest and isa != "5.1")
+        for isa in (lowest, below) if below.parts >= (3, 2) else (lowest,):
+            words = ["-mtriple=nvptx64", f"-mcpu={sm}", f"-mattr=+ptx{isa.replace('.', '')}"]
+            stops = support.run(os.path.join(folder, "llc"), *words, stdin=BODY).returncode != 0
+            assert stops == bool(from_llc(Arguments(words)).low_isa), words
+
+
+@pytest.mark.parametrize("name", sorted(set(options.long_names().values())))
+def test_an_option_is_unknown_to_the_release_before_the_first_that_lint_allows(name):
+    value = {"Ofast-compile": "max"}.get(name, "1")
+    [option] = options.uncommon_options({name: [value]})
+    listing = next(toolkit_sets.members(toolkit_sets.having(f"ptxas-option-{name}")))
+    at = atlas.releases().index(option.unlisted_since or listing.version.release)
+    for release, is_known in zip(atlas.releases()[at - 1 : at + 1], (False, True), strict=True):
+        result = support.run(support.toolkit(release), f"--{name}={value}")
+        assert ("Unknown option" not in result.stderr) == is_known, release

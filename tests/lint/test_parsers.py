@@ -5,15 +5,16 @@ import re
 
 from hypothesis import given
 from hypothesis import strategies as st
-from lit import TestRunner
+from lit import ShCommands, ShUtil, TestRunner
 from lit.BooleanExpression import BooleanExpression
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lint import conditions, files, toolkit_sets
 from ptxprobe.lint.branches import tree_of
 from ptxprobe.lint.coverage import coverage_of
-from ptxprobe.lint.directives import Definitions, directives_in
-from ptxprobe.lint.findings import Command
+from ptxprobe.lint.findings import Command, Rule
+from ptxprobe.lint.script_lines import Definitions, directives_in
+from ptxprobe.lint.shell import stages_in
 from ptxprobe.lint.source import Text
 
 FOREIGN = ("a", "b")
@@ -92,20 +93,54 @@ def test_what_lit_cannot_expand_is_refused(pieces):
         assert "%if " not in TestRunner.applySubstitutions([text], [], {"a"})[0]
 
 
+words = st.lists(
+    st.sampled_from(["a", "-o=%t", "2x", "'b |c'", '"d \\" ;"', "e\\ f"]),
+    min_size=1,
+    max_size=2,
+).map("".join)
+redirects = st.builds("{}{}".format, st.sampled_from(["<", "< ", ">", ">> ", "2>", "2>&"]), words)
+stages = st.builds(lambda first, rest: " ".join([first, *rest]), words, st.lists(words | redirects))
+operators = st.sampled_from(["|", " | ", " && ", "||", " ; "])
+
+
+def stages_by_lit(parsed, operator=""):
+    if isinstance(parsed, ShCommands.Seq):
+        return stages_by_lit(parsed.lhs, operator) + stages_by_lit(parsed.rhs, parsed.op)
+    return [
+        (
+            "|" if at else operator,
+            command.args,
+            {"".join(map(str, reversed(sign))): name for sign, name in command.redirects},
+        )
+        for at, command in enumerate(parsed.commands)
+    ]
+
+
+@given(stages, st.lists(st.tuples(operators, stages), max_size=3))
+def test_a_command_has_the_stages_that_lit_finds_and_each_knows_its_place(first, rest):
+    command = first + "".join(operator + stage for operator, stage in rest)
+    found = stages_in(command)
+    ours = [(stage.operator, stage.words, stage.redirects) for stage in found]
+    assert ours == stages_by_lit(ShUtil.ShParser(command).parse())
+    assert [command[s.start : s.end] for s in found] == [first, *(stage for _, stage in rest)]
+
+
 SCRAPS = [
     *("\n; RUN: ", "\nREQUIRES: ", "\nDEFINE: %{d} = ", "%{d} ", "\\", "%if ", " %{ ", " %} "),
     *("%else", "ptxas", "ptxas-11.0", " && ", "!", "(", ",", " | ", "<", "> %t ", "'", '"', "\xe9"),
     *("llc -mtriple=nvptx ", "-mcpu=sm_70 ", "%ptxas-verify ", "%gpu-run ", "-arch", "not ", "#"),
+    *("-arch=sm_70 ", "ptxas-sm_70", "-march=nvptx ", "-mattr=+ptx32 ", "sh -c ", " ; ", "-o %t "),
+    *("mlir-opt --gpu-lower-to-nvvm-pipeline ", "%clang --offload-arch=sm_90 %s ", "timeout "),
 ]
 
 
 @given(st.lists(st.sampled_from(SCRAPS), max_size=25))
 def test_any_scraps_are_reviewed_and_mending_settles(scraps):
     content = "".join(["; RUN: ", *scraps]).encode("latin-1")
-    settings = files.Settings(toolkit_sets.every())
-    mended, _ = files.mend("test.ll", content, settings)
+    criteria = files.Criteria(toolkit_sets.every(), requested=frozenset(Rule))
+    mended, _ = files.mend("test.ll", content, criteria)
     assert mended.count(b"\n") == content.count(b"\n")
-    assert files.mend("test.ll", mended, settings)[0] == mended
+    assert files.mend("test.ll", mended, criteria)[0] == mended
 
 
 @given(st.lists(st.integers(0, 63), max_size=8))

@@ -12,11 +12,11 @@ import pytest
 import support
 from ptxprobe.cli import main
 from ptxprobe.inputs import TEST_LIMIT
-from ptxprobe.lint import directives, files
+from ptxprobe.lint import files, script_lines
 
 GUARDS = support.DATA / "guards"
 WEAK = (GUARDS / "dropped_sm.ll").read_bytes()
-SOUND = WEAK.replace(b"%if ptxas ", b"%if ptxas-sm_60 ")
+SOUND = WEAK.replace(b"%if ptxas ", b"%if ptxas-sm_75 ").replace(b"-arch=sm_60", b"-arch=sm_75")
 
 
 @pytest.fixture
@@ -54,12 +54,12 @@ def test_a_finding_in_each_format(lint, weak):
     chosen = ("weak.ll", "--ptxas=12.9-13.5")
     assert lint(*chosen).stdout.splitlines() == [
         f"weak.ll:1: error: {message} [too-weak]",
-        "  fix: ptxas-sm_60",
+        "  fix: ptxas-sm_75, and -arch=sm_75",
         "1 error, 0 notes: 1 ptxas command in 1 file, judged on 12.9-13.5",
         "--fix mends 1 error",
     ]
     assert lint(*chosen, "--format=github").stdout.splitlines()[0] == (
-        f"::error file=weak.ll,line=1,title=too-weak::{message}%0Afix: ptxas-sm_60"
+        f"::error file=weak.ll,line=1,title=too-weak::{message}%0Afix: ptxas-sm_75, and -arch=sm_75"
     )
     [record] = json.loads(lint(*chosen, "--format=json").stdout)["findings"]
     assert [toolkit[:4] for toolkit in record.pop("toolkits")] == [f"13.{n}" for n in range(6)]
@@ -69,7 +69,7 @@ def test_a_finding_in_each_format(lint, weak):
         "rule": "too-weak",
         "severity": "error",
         "message": message,
-        "fix": "ptxas-sm_60",
+        "fix": "ptxas-sm_75, and -arch=sm_75",
         "fixable": True,
     }
 
@@ -79,6 +79,40 @@ def test_options_silence_a_rule_or_a_line_and_then_fix_leaves_it(lint, weak):
     for option in ("--ignore=too-weak", "--ignore=./weak.ll:1", "--ptxas=12"):
         assert lint(weak, option, "--fix").returncode == 0
     assert weak.read_bytes() == WEAK
+
+
+def test_march_notes_take_one_line_until_they_are_asked_for(lint, weak, tmp_path):
+    line = "; RUN: llc < %s -march=nvptx64 | FileCheck %s\n"
+    old = support.write(tmp_path / "old.ll", line * 3)
+    for arguments in ([], ["--format=github"]):
+        [summary] = [each for each in lint(".", *arguments).stdout.splitlines() if "march" in each]
+        assert "on 3 lines in 1 file" in summary
+    for option in ("-v", "--mtriple"):
+        assert lint(".", option).stdout.count("old.ll:") == 3
+    assert len(json.loads(lint(old, "--format=json").stdout)["findings"]) == 3
+    assert (lint(old, "--fix").returncode, old.read_text()) == (0, line * 3)
+    assert "mended 1 error and 3 notes in 2 files" in lint(".", "--fix", "--mtriple").stdout
+    assert old.read_text() == line.replace("march", "mtriple") * 3
+
+
+def test_a_sound_guard_on_a_dropped_sm_is_only_offered_a_newer_one(lint, weak):
+    weak.write_bytes(old := WEAK.replace(b"%if ptxas ", b"%if ptxas-sm_60 "))
+    result = lint(weak, "--fix")
+    assert (result.returncode, weak.read_bytes()) == (0, old)
+    assert "--fix --retarget moves 1 guard off" in result.stdout
+    document = json.loads(lint(weak, "--format=json").stdout)
+    assert (document["findings"], document["offers"][0]["rule"]) == ([], "dropped-sm")
+    assert "turns the command off on 13.0-13.5 [dropped-sm]" in lint(weak, "--retarget").stdout
+    for option in ("--ignore=dropped-sm", "--ptxas=12"):
+        assert "retarget" not in lint(weak, option).stdout
+    assert "mended 1 note in 1 file" in lint(weak, "--fix", "--retarget").stdout
+    assert weak.read_bytes() == SOUND
+
+
+def test_a_silenced_missing_arch_is_not_added_by_another_fix(lint, weak):
+    weak.write_text("; RUN: %if ptxas-11.8 %{ llc -mtriple=nvptx64 -mcpu=sm_80 | %ptxas-verify %}")
+    assert lint(weak, "--fix", "--ignore=missing-arch").returncode == 0
+    assert "-arch" not in weak.read_text()
 
 
 def test_coverage_names_the_fewest_toolkits(lint, tmp_path):
@@ -183,7 +217,7 @@ def test_an_encoding_that_lit_cannot_read_is_an_error(lint, weak, content, cause
     ("arguments", "cause"),
     [
         (["absent.ll"], "absent.ll does not exist"),
-        (["empty"], "no test files in empty"),
+        (["empty"], "files in empty"),
         (["weak.ll", "--ptxas=12.7"], "no release that lint knows"),
         (["weak.ll", "--ptxas=/usr/bin/ptxas"], "give a version or a range"),
         (["weak.ll", "--ptxas=none"], "nothing to judge by"),
@@ -200,8 +234,8 @@ def test_bad_usage_is_no_answer(lint, weak, arguments, cause):
 
 DOUBLING = "".join(f"DEFINE: %{{d{n + 1}}} = %{{d{n}}}%{{d{n}}}\n" for n in range(60))
 PAST_A_LIMIT = {
-    "directives": "RUN: ptxas\n" * (directives.DIRECTIVE_LIMIT + 1),
-    "line": "RUN: ptxas " + "x" * directives.LINE_LIMIT,
+    "directives": "RUN: ptxas\n" * (script_lines.DIRECTIVE_LIMIT + 1),
+    "line": "RUN: ptxas " + "x" * script_lines.LINE_LIMIT,
     "continued line": f"RUN: ptxas {'x' * 99}\\\n" * 1000 + "RUN: x",
     "expressions": "RUN: ptxas\nREQUIRES: " + "a," * 9999,
     "definitions": f"DEFINE: %{{d0}} = x\n{DOUBLING}RUN: ptxas %{{d60}}",

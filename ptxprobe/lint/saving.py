@@ -12,13 +12,15 @@ from ptxprobe.storage import write_atomically
 
 
 class Change(NamedTuple):
+    """A file's content before and after `--fix`."""
+
     path: str
     old: bytes
     new: bytes
 
 
 def write_changes(changes: Sequence[Change]) -> None:
-    """What can be foreseen is checked before the first file changes."""
+    """Replace each file atomically, once all of them are known to be writable."""
     for path, _, _ in changes:
         # A rename would replace a read-only file, and `os.access` lets root write anything.
         if not (

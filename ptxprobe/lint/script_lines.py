@@ -1,4 +1,4 @@
-"""A test's directives, found and joined by lit's rules.
+"""The lines of a test that lit reads, such as RUN and REQUIRES, found and joined by its rules.
 
 lit's own reader forgets where in the file each character stood, which an edit must know.
 """
@@ -26,6 +26,8 @@ _MOST_NESTED_DEFINITIONS = 100
 
 
 class Directive(NamedTuple):
+    """One RUN, DEFINE, REDEFINE, REQUIRES, UNSUPPORTED or XFAIL, with its continuations."""
+
     keyword: str
     line: int
     last_line: int
@@ -36,6 +38,7 @@ class Directive(NamedTuple):
 
 
 def directives_in(content: str) -> list[Directive]:
+    """The directives of a test, in order. Raises BadInput past a limit."""
     found: list[Directive] = []
     # RUN, DEFINE and REDEFINE form one script; each other keyword continues by itself.
     continued: dict[str, tuple[int, list[Text]]] = {}
@@ -66,7 +69,7 @@ class Definitions:
         self._expanded = 0
 
     def add(self, directive: Directive) -> str:
-        """Returns why lit would refuse it, if it would."""
+        """Take in a DEFINE or REDEFINE, and return why lit would refuse it, if it would."""
         text = directive.text
         if not (found := _DEFINITION.match(text.value)):
             return f"{directive.keyword} takes `%{{name}} = value`"
@@ -76,6 +79,7 @@ class Definitions:
         return ""
 
     def expand(self, text: Text) -> Text:
+        """`text`, with these substitutions made."""
         for _ in range(_MOST_NESTED_DEFINITIONS if self._values else 0):
             uses = [use for use in _USE.finditer(text.value) if use[0] in self._values]
             if not uses:
