@@ -4,7 +4,7 @@ BUFFER: NAME TYPE[COUNT] [= VALUES]
 TENSORMAP | TEXTURE | SURFACE: NAME = VIEW
 LAUNCH: KERNEL<<<GRID, BLOCK>>>(ARGUMENT, ...)
 EXPECT: NAME[[FROM:TO]] = VALUES [abs=X] [rel=X] [ulp=N]
-EXPECT-ERROR: CUDA_ERROR_NAME
+EXPECT-ERROR: CUDA_ERROR_NAME [| CUDA_ERROR_NAME]...
 """
 
 from __future__ import annotations
@@ -92,8 +92,8 @@ class _Reader:
         else:
             last = earlier[-1]
             last = self._expect(last, line, text) if keyword == "EXPECT" else _failing(last, text)
-            if last.error in FAULTS and last.expectations:
-                raise ValueError(f"no buffer can be read after {last.error}; drop the EXPECT")
+            if last.fault and last.expectations:
+                raise ValueError(f"no buffer can be read after {last.fault}; drop the EXPECT")
             self.plan = self.plan._replace(launches=(*earlier[:-1], last))
 
     def _new(self, name: str) -> str:
@@ -123,8 +123,8 @@ class _Reader:
         earlier = self.plan.launches
         if len(earlier) == LAUNCH_LIMIT:
             raise ValueError(f"a file has at most {LAUNCH_LIMIT:,} launches")
-        if earlier and earlier[-1].error in FAULTS:
-            raise ValueError(f"nothing can run after {earlier[-1].error}; put that launch last")
+        if earlier and earlier[-1].fault:
+            raise ValueError(f"nothing can run after {earlier[-1].fault}; put that launch last")
         launch = parse_launch(line, text, self.plan)
         self._given |= self.plan.buffers_of(launch)
         return launch
@@ -153,15 +153,18 @@ def _part(text: str, name: str, length: int) -> range:
     return range(start, stop)
 
 
-def _failing(launch: Launch, error: str) -> Launch:
-    if launch.error:
-        raise ValueError(f"the launch already expects {launch.error}")
-    if error not in REFUSALS + FAULTS:
-        import difflib
+def _failing(launch: Launch, text: str) -> Launch:
+    if launch.errors:
+        expected = " | ".join(launch.errors)
+        raise ValueError(f"the launch already expects {expected}; write alternatives as A | B")
+    errors = tuple(dict.fromkeys(re.split(r" ?[|,] ?| or | ", text)))
+    for error in errors:
+        if error not in REFUSALS + FAULTS:
+            import difflib
 
-        [guess] = difflib.get_close_matches(error[:60].upper(), REFUSALS + FAULTS, n=1, cutoff=0)
-        raise ValueError(f"{error[:60]!r} is not an error of a launch; did you mean {guess}?")
-    return launch._replace(error=error)
+            [guess] = difflib.get_close_matches(error[:60].upper(), REFUSALS + FAULTS, 1, 0)
+            raise ValueError(f"{error[:60]!r} is not an error of a launch; did you mean {guess}?")
+    return launch._replace(errors=errors)
 
 
 def _require_checks(plan: Plan) -> None:
@@ -172,6 +175,6 @@ def _require_checks(plan: Plan) -> None:
         checked |= {expectation.buffer for expectation in launch.expectations}
         if given & checked:
             checked |= given
-        elif given and not launch.error:
+        elif given and not launch.errors:
             cause = f"this launch checks nothing; add an EXPECT on {' or '.join(sorted(given))}"
             raise mistake(plan.name, launch.line, cause)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput, BrokenTool, NotFound
-from ptxprobe.launch.plan import FAULTS, Plan
+from ptxprobe.launch.plan import Plan
 from ptxprobe.values.report import Report, ToolReport
 from ptxprobe.values.target import RENAMED, Target, goes_to
 from ptxprobe.values.version import Version
@@ -74,7 +74,7 @@ def placements(found: Inventory, ptxas: Report, target: Target) -> dict[Device, 
 
 def harmless_to_others(arches: dict[Device, Target], plan: Plan) -> dict[Device, Target]:
     """The placements in which `plan` endangers no other job. Raises SharedThroughMps for none."""
-    faulting = next((launch for launch in plan.launches if launch.error in FAULTS), None)
+    faulting = next((launch for launch in plan.launches if launch.fault), None)
     if faulting is None:
         return arches
     if harmless := {device: arch for device, arch in arches.items() if not _has_bystanders(device)}:

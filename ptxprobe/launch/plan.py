@@ -122,8 +122,13 @@ class Launch(NamedTuple):
     cluster: Dim | None
     arguments: tuple[Array | Reference, ...]
     expectations: tuple[Expectation, ...] = ()
-    error: str | None = None
-    """The driver's name for how the launch must fail."""
+    errors: tuple[str, ...] = ()
+    """The driver's names for how the launch must fail. Any one of them will do."""
+
+    @property
+    def fault(self) -> str | None:
+        """The first of those errors after which the device is lost."""
+        return next((error for error in self.errors if error in FAULTS), None)
 
 
 class Plan(NamedTuple):
@@ -135,6 +140,8 @@ class Plan(NamedTuple):
     comments: tuple[str, ...] = ()
     """The directives without their markers, for a reproducer."""
     data_dir: str = "."
+    returned: tuple[str, ...] = ()
+    """The buffers whose final contents the caller wants, in `Execution.buffers`."""
 
     def buffers_of(self, launch: Launch) -> set[str]:
         """Those that the launch is given, by address or through a view."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,9 +30,13 @@ class Verdict(enum.StrEnum):
     """A launch failed, or did not fail as it was expected to."""
     TIMEOUT = "timeout"
     INVALID = "invalid"
-    """ptxas rejected the module."""
+    """ptxas, or the interpreter, rejected the module."""
     CRASH = "crash"
     """ptxas crashed."""
+    HAZARD = "hazard"
+    """The interpreter saw the kernel do something whose result is undefined."""
+    UNSUPPORTED = "unsupported"
+    """The interpreter cannot run the launch. This is no answer."""
 
 
 class Step(NamedTuple):
@@ -54,6 +59,14 @@ class Execution(NamedTuple):
     """What the kernels printed."""
     stderr: bytes = b""
     """What the driver printed, such as a failed assertion."""
+    buffers: Mapping[str, bytes] = {}
+    """Those of `Plan.returned`, after the last launch, if all held."""
+
+    @property
+    def diagnostics(self) -> str:
+        """What the driver said, then why the run failed, if it did."""
+        parts = (self.stderr.decode(errors="replace"), self.message)
+        return "".join(f"{part.rstrip()}\n" for part in parts if part)
 
 
 class Triage(NamedTuple):
@@ -80,8 +93,7 @@ class RunResult(NamedTuple):
         """What ptxas and the driver said, then why the run failed, if it did."""
         parts = (
             self.assembly.text,
-            self.execution.stderr.decode(errors="replace"),
-            self.execution.message,
+            self.execution.diagnostics,
             self.triage.message if self.triage else "",
         )
         return "".join(f"{part.rstrip()}\n" for part in parts if part)

@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ptxprobe.errors import BadInput
-from ptxprobe.launch import arrays, compare
+from ptxprobe.launch import arrays
 from ptxprobe.launch.cuda import driver
 from ptxprobe.launch.cuda.margins import MARGIN_SIZE, margin, overrun
+from ptxprobe.launch.executor import Failure, hold, initial_contents
 from ptxprobe.launch.plan import (
     ADDRESS_SIZE,
-    FAULTS,
     TENSOR_MAP_SIZE,
     Array,
     Launch,
@@ -25,44 +25,29 @@ from ptxprobe.launch.results import DriverError, Step, Verdict
 
 
 class _Session:
+    """The GPU as an executor."""
+
     def __init__(self, cubin: bytes, plan: Plan) -> None:
         self.plan = plan
-        expectations = [each for launch in plan.launches for each in launch.expectations]
         self._addresses: dict[str, int] = {}
         with driver.Scope() as scope:
             self._kernels = scope.kernels(cubin, {launch.kernel for launch in plan.launches})
-            for name, buffer in plan.buffers.items():
-                data = compare.initial_bytes(buffer, (e for e in expectations if e.buffer == name))
+            for name, data in initial_contents(plan):
                 padded = b"".join((margin(name), data, margin(name)))
                 self._addresses[name] = scope.upload(padded) + MARGIN_SIZE
             self.scope = scope.pop_all()
 
-    def run(self, launch: Launch) -> tuple[Verdict, str]:
-        where = f"{self.plan.name}:{launch.line}: {launch.kernel}"
-        error = self._launch(launch)
-        if error != launch.error:
-            happened = f"failed with {error}" if error else "ran without error"
-            wanted = f", but {launch.error} was expected" if launch.error else ""
-            return Verdict.FAULT, f"{where} {happened}{wanted}"
-        if error in FAULTS:  # Memory can no longer be read.
-            return Verdict.OK, ""
+    def overrun(self) -> str | None:
         for name, address in self._addresses.items():
             starts = (address - MARGIN_SIZE, address + self.plan.buffers[name].size)
             if cause := overrun(name, *(driver.read(start, MARGIN_SIZE) for start in starts)):
-                return Verdict.OVERRUN, f"{where} {cause}"
-        causes = []
-        for expectation in launch.expectations:
-            offset = expectation.start * expectation.array.element.size
-            found = driver.read(
-                self._addresses[expectation.buffer] + offset, expectation.array.size
-            )
-            if cause := compare.mismatch(expectation, found):
-                causes.append(
-                    f"{self.plan.name}:{expectation.line}: after {launch.kernel}, {cause}"
-                )
-        return Verdict.MISMATCH if causes else Verdict.OK, "\n".join(causes)
+                return cause
+        return None
 
-    def _launch(self, launch: Launch) -> str | None:
+    def read(self, buffer: str, offset: int, size: int) -> bytes | bytearray:
+        return driver.read(self._addresses[buffer] + offset, size)
+
+    def launch(self, launch: Launch) -> Failure | None:
         """Launch, and return the driver's name for any error. One in the preparations is raised."""
         with driver.Scope() as scope:
             afterwards: list[Callable[[], None]] = []
@@ -78,7 +63,7 @@ class _Session:
             try:
                 driver.run_kernel(self._kernels[launch.kernel], launch, arguments)
             except DriverError as error:
-                return error.name
+                return Failure(error.name)
             for copy_back in afterwards:
                 copy_back()
         return None
@@ -116,7 +101,7 @@ def begin(ordinal: int, cubin: bytes, plan: Plan) -> None:
 
 def advance(index: int) -> Step:
     launches = _session.plan.launches
-    verdict, message = _session.run(launches[index])
+    verdict, message = hold(_session, _session.plan, launches[index])
     if verdict is not Verdict.OK or index == len(launches) - 1:
         _session.scope.close()
     # An overrun may have gone past the margins too, into the context's own memory.
