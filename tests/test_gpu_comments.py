@@ -12,7 +12,7 @@ from ptxprobe import BadInput
 from ptxprobe.launch.comments import has_launches, parse_plan, read_plan
 from ptxprobe.launch.plan import ANY, ANY_NAN, FAULTS, REFUSALS, Iota, Listed, Tolerance
 from ptxprobe.launch.signatures import signatures
-from ptxprobe.tools.gpu.run import check_module
+from ptxprobe.tools.launching import check_module
 
 LINES = [line.strip() for line in standin.SAXPY.strip().splitlines()]
 CLEAN = parse_plan("\n".join(LINES))

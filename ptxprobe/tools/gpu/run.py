@@ -5,58 +5,52 @@
 
 from __future__ import annotations
 
-import codecs
-import os
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from ptxprobe.errors import BadInput, BrokenTool
-from ptxprobe.launch.comments import has_launches, read_plan
+from ptxprobe.errors import BrokenTool
+from ptxprobe.launch.comments import has_launches
 from ptxprobe.launch.devices import SharedThroughMps
 from ptxprobe.launch.plan import Plan
 from ptxprobe.launch.results import Execution, RunResult, Triage, Verdict
-from ptxprobe.launch.signatures import check_plan
 from ptxprobe.process.scratch import scratch_folder
-from ptxprobe.ptx.header import Header, parse_header
 from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.gpu.kept import KeptLaunches, keep_if_asked
-from ptxprobe.tools.ptxas.auto import BOM_CAUSE
+from ptxprobe.tools.launching import (
+    LAUNCH_SECONDS,
+    all_skipped,
+    check_module,
+    check_only,
+    read_request,
+)
 from ptxprobe.tools.ptxas.binary import in_use
 from ptxprobe.tools.ptxas.options import options_in
 from ptxprobe.tools.ptxas.run import run_ptxas
-from ptxprobe.values.checks import LAUNCHED, SKIPPED, Check
+from ptxprobe.values.checks import LAUNCHED, Check
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
 
-LAUNCH_SECONDS = 10.0
 ASSEMBLY_SECONDS = 600.0
-
-_OWN_OPTIONS = ("--data", "--timeout", "--check-only")
-_CHOSEN_HERE = ("gpu-name", "output-file")
 
 
 def run(call: Call) -> Outcome:
-    options, flags, file = _parse(call)
-    data = options.get("--data") or call.data or None
-    plan = read_plan(os.path.join(call.cwd, file), data and os.path.join(call.cwd, data))
-    if "--check-only" in options:
-        check_module(call.stdin, plan, flags)
-        return _skipped(plan, "only its comments were checked")
+    plan, flags, seconds, only_checks = read_request(call)
+    if only_checks:
+        return check_only(call.stdin, plan, flags)
     try:
         result = run_module(
             in_use(call.ptxas),
             call.stdin,
             plan,
             flags=flags,
-            timeout=min(_seconds(options.get("--timeout")), call.timeout),
+            timeout=min(seconds, call.timeout),
             assembly_timeout=call.timeout,
         )
     except SharedThroughMps as reason:
         said = f"gpu-run: skipped: {reason}\n".encode()
-        return _skipped(plan, str(reason))._replace(stderr=said)
+        return all_skipped(plan, str(reason))._replace(stderr=said)
     if result.ok:
         keep_if_asked(KeptLaunches(call.stdin, flags, plan))
     verdict = result.execution.verdict
@@ -72,26 +66,6 @@ def run(call: Call) -> Outcome:
         fault=result.assembly.fault,
         error=result.assembly.error,
     )
-
-
-def _skipped(plan: Plan, why: str) -> Outcome:
-    return Outcome(0, checks=tuple(Check(SKIPPED, each.kernel, note=why) for each in plan.launches))
-
-
-def check_module(ptx: bytes, plan: Plan, flags: Sequence[str] = ()) -> Header:
-    """Raises BadInput for all that can be told without ptxas or a GPU."""
-    if taken := [each.arguments[0] for each in options_in(flags) if each.name in _CHOSEN_HERE]:
-        raise BadInput(f"drop {taken[0]}; the module is assembled for the device at hand")
-    try:
-        header = parse_header(ptx)
-    except BadInput as error:
-        raise BadInput(f"cannot launch {plan.name}: {error}") from None
-    if ptx.startswith(codecs.BOM_UTF8):
-        raise BadInput(f"cannot launch {plan.name}: {BOM_CAUSE}")
-    if header.address_size == 32:
-        raise BadInput(f"cannot launch {plan.name}: a launch needs .address_size 64")
-    check_plan(plan, ptx)
-    return header
 
 
 def run_module(
@@ -170,28 +144,3 @@ def _blame_optimiser(
     command = (ptxas.path, f"-arch={result.arch}", *flags, "-o", "module.cubin", MODULE)
     folder = keep_reproducer(ptx, command, note + shlex.join(replay))
     return Triage(True, f"{finding}\nReproducer: {folder}" if folder else finding, folder)
-
-
-def _parse(call: Call) -> tuple[dict[str, str], list[str], str]:
-    """Our options, those of ptxas, and the file, which a flag's value may stand beside."""
-    options, flags = {}, []
-    for word in call.arguments:
-        name, _, value = word.partition("=")
-        if name in _OWN_OPTIONS:
-            options[name] = value
-        else:
-            flags.append(word)
-    plain = [word for word in flags if not word.startswith("-")]
-    files = [word for word in plain if os.path.isfile(os.path.join(call.cwd, word))] or plain[-1:]
-    if len(files) != 1:
-        raise BadInput("give the one file that has the launch comments, as in `%gpu-run %s`")
-    flags.remove(files[0])
-    return options, flags, files[0]
-
-
-def _seconds(text: str | None) -> float:
-    if text is None:
-        return LAUNCH_SECONDS
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or float(text) == 0:
-        raise BadInput(f"write --timeout=SECONDS with a positive number, not {text!r}")
-    return float(text)

@@ -1,0 +1,37 @@
+"""After a wrong result on a GPU, ask the interpreter whose fault it is."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import NamedTuple
+
+from ptxprobe.launch.plan import Plan
+from ptxprobe.launch.results import Verdict
+from ptxprobe.tools.cpu.run import interpret_module
+
+
+class Blame(NamedTuple):
+    is_ptx_right: bool | None
+    """Whether the PTX computes the expected values; None if the interpreter cannot tell."""
+    message: str
+
+
+def whose_fault(ptx: bytes, plan: Plan, held: int, timeout: float) -> Blame:
+    """`held` is the number of launches that held on the GPU before the one that did not."""
+    found = interpret_module(
+        ptx, plan._replace(launches=plan.launches[: held + 1], returned=()), timeout
+    )
+    detail = textwrap.indent(found.message, "  ")
+    if found.verdict is Verdict.OK:
+        return Blame(
+            True,
+            "On the interpreter the PTX computes the expected values, "
+            "so ptxas or the driver is at fault.",
+        )
+    if found.verdict in (Verdict.MISMATCH, Verdict.HAZARD, Verdict.FAULT):
+        return Blame(
+            False,
+            f"On the interpreter the PTX fails too, so the compiler or the test is at fault:"
+            f"\n{detail}",
+        )
+    return Blame(None, f"The interpreter cannot tell whose fault it is:\n{detail}")
