@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptxprobe import atlas
+from ptxprobe.atlas.refusal import Cause, refusals
 from ptxprobe.errors import BadInput
 from ptxprobe.ptx.header import BOM_CAUSE, Header, parse_header, with_isa
 from ptxprobe.tools.ptxas.build import BuildOrder
@@ -55,15 +56,14 @@ def attempts_on(
         if not obstacle and module.startswith(codecs.BOM_UTF8):
             obstacle = "invalid", BOM_CAUSE
         verdict, message = obstacle or ("", "")
-        result = Assembly(
-            source.name, ptxas.version, verdict, message, sm, header=header, is_variant=is_variant
-        )
+        result = Assembly(source.name, ptxas.version, verdict, message, sm, None, flags)
+        result = result._replace(header=header, is_variant=is_variant)
         if obstacle:
             yield result
             continue
         options, path = (f"-arch={arch}", *flags), None if is_piped else source.path
         order = BuildOrder(ptxas, options, path, recipe.keeps_cubin, recipe.timeout)
-        yield Attempt(source, order, result._replace(arch=arch, flags=flags, isa=isa))
+        yield Attempt(source, order, result._replace(arch=arch, isa=isa))
 
 
 def comes_later(target: Target, ptxas: Report) -> bool:
@@ -119,12 +119,17 @@ def _flags(header: Header, recorded: tuple[str, ...], recipe: Recipe) -> tuple[s
 
 def _obstacle(header: Header, arch: Target, ptxas: Report) -> tuple[str, str] | None:
     """What the probe already rules out. ptxas 12.0 would crash on a `.version` that is too new."""
-    if header.isa > ptxas.isas[-1]:
-        hint = "; --isa auto tries its newest" if arch in ptxas.sms else ""
+    found = refusals(
+        ptxas, target=None, isa=header.isa, address_size=header.address_size, arch=arch
+    )
+    causes = {each.cause for each in found}
+    # An ISA that never existed is left to ptxas, as is every other cause.
+    if Cause.ISA in causes and header.isa > ptxas.isas[-1]:
+        hint = "" if Cause.ARCH in causes else "; --isa auto tries its newest"
         return "too-old", f"this toolkit predates PTX ISA {header.isa}{hint}"
-    if header.address_size == 32 and not ptxas.ptr32_sms:
+    if Cause.PTR32 in causes:
         return "dropped", NO_32_BIT
-    if arch in ptxas.sms:
+    if Cause.ARCH not in causes:
         return None
     if comes_later(arch, ptxas):
         return "too-old", f"this toolkit predates {arch}"

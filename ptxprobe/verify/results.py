@@ -29,7 +29,7 @@ class Assembly(NamedTuple):
     arch: Target | None = None
     """The SM that ptxas built for; None if the module was not given to ptxas."""
     flags: tuple[str, ...] = ()
-    """The options that ptxas got, besides `-arch`."""
+    """The options for ptxas, besides `-arch`."""
     kernels: tuple[Kernel, ...] = ()
     functions: tuple[Function, ...] = ()
     """The device functions that use the stack."""

@@ -7,11 +7,13 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ptxprobe import atlas
 from ptxprobe.features.expression import holds
 from ptxprobe.lint.guards import guard_for
 from ptxprobe.ptx.header import Header
 from ptxprobe.values.report import Report
 from ptxprobe.values.target import Target
+from ptxprobe.values.version import Version
 from ptxprobe.verify.results import Assembly
 
 Seen = tuple[tuple[Report, bool], ...]
@@ -45,10 +47,24 @@ def guarded_command(
 def _guarded(
     header: Header, arch: Target | None, flags: tuple[str, ...], seen: Seen
 ) -> GuardedCommand | None:
-    guard = guard_for(header, arch)
+    guard = guard_for(header, arch, flags)
+    admitted = [(ptxas, ok) for ptxas, ok in seen if holds(guard, ptxas.features)]
+    if any(ok for _, ok in admitted):
+        guard = guard_for(header, arch, flags, without=_suspects(admitted))
     if guard == "false" or any(holds(guard, ptxas.features) != ok for ptxas, ok in seen):
         return None
     return GuardedCommand(guard, _command(arch, flags))
+
+
+def _suspects(admitted: Sequence[tuple[Report, bool]]) -> list[Version]:
+    """The releases that failed, and those beside them that nothing has cleared."""
+
+    def is_suspect(release: Version) -> bool:
+        earlier = [ok for ptxas, ok in admitted if ptxas.version.release <= release]
+        later = [ok for ptxas, ok in admitted if ptxas.version.release >= release]
+        return not all(earlier[-1:] + later[:1])
+
+    return list(filter(is_suspect, atlas.releases()))
 
 
 def _command(arch: Target | None, flags: tuple[str, ...]) -> str:
