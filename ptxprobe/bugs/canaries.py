@@ -32,7 +32,7 @@ from ptxprobe.values.target import Target, nearest_arch
 _OWN_CRASHES = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "abort", "0xC")
 
 
-class _Build(NamedTuple):
+class _CanaryBuild(NamedTuple):
     """One canary, assembled by one ptxas for one SM."""
 
     ptxas: Report
@@ -66,12 +66,12 @@ def diagnose(
     return [[diagnosis(ptxas, bug) for bug in bugs] for ptxas in toolkits]
 
 
-def _planned(ptxas: Report, bug: Bug) -> Iterator[_Build]:
+def _planned(ptxas: Report, bug: Bug) -> Iterator[_CanaryBuild]:
     """The builds that `ptxas` can make. Where it has dropped an SM, the next one stands in."""
     if parse_header(bug.module).isa in ptxas.isas:
         for arch, *options in bug.builds:
             if sm := nearest_arch(Target(arch.removeprefix("-arch=")), ptxas.sms):
-                yield _Build(ptxas, bug, sm, tuple(options))
+                yield _CanaryBuild(ptxas, bug, sm, tuple(options))
 
 
 def _out_of_reach(ptxas: Report, bug: Bug) -> Diagnosis:
@@ -80,7 +80,7 @@ def _out_of_reach(ptxas: Report, bug: Bug) -> Diagnosis:
     return Diagnosis(bug.name, ptxas.version, ABSENT, f"this ptxas has no {lack}")
 
 
-def _assembled(build: _Build) -> _Build:
+def _assembled(build: _CanaryBuild) -> _CanaryBuild:
     with scratch_folder() as folder:
         cubin = Path(folder, "canary.cubin")
         arguments = (f"-arch={build.sm}", *build.options, "-o", os.fspath(cubin), "-")
@@ -93,7 +93,7 @@ def _assembled(build: _Build) -> _Build:
     return build._replace(outcome=outcome, code=tuple(sorted(code.items())))
 
 
-def _listings(builds: Sequence[_Build], nvdisasm: ToolReport) -> _Listings:
+def _listings(builds: Sequence[_CanaryBuild], nvdisasm: ToolReport) -> _Listings:
     pieces: dict[Target, list[bytes]] = {}
     for build in builds:
         if build.code and not why_not_read(nvdisasm, build.sm):
@@ -106,7 +106,7 @@ def _listings(builds: Sequence[_Build], nvdisasm: ToolReport) -> _Listings:
     return {key: value for found in in_parallel(read, pieces) for key, value in found.items()}
 
 
-def _read(build: _Build, listings: _Listings, nvdisasm: ToolReport) -> Diagnosis:
+def _read(build: _CanaryBuild, listings: _Listings, nvdisasm: ToolReport) -> Diagnosis:
     bug, outcome, sm = build.bug, build.outcome, build.sm
 
     def diagnosis(status: str, reason: str, obstacle: str = "") -> Diagnosis:

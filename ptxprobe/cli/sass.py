@@ -26,7 +26,7 @@ from ptxprobe.inputs import MODULE_LIMIT, read_stream
 from ptxprobe.process.threads import in_parallel
 from ptxprobe.reports.machine_code import FORMATS, Disassembly
 from ptxprobe.reports.style import printable, style_for
-from ptxprobe.tools.nvdisasm.comparison import Function
+from ptxprobe.tools.nvdisasm.comparison import FunctionCode
 from ptxprobe.tools.nvdisasm.disassembly import disassemble
 from ptxprobe.tools.nvdisasm.probe import why_not_read
 from ptxprobe.tools.ptxas.cubin import machine_code
@@ -114,7 +114,9 @@ def _disassembly(nvdisasm: ToolReport, names: set[str], assembly: Assembly) -> D
         raise NotFound(f"{cause}, or another SM with --arch")
     code = machine_code(assembly.cubin)
     listings = disassemble(nvdisasm.path, assembly.cubin)
-    functions = {name: Function(listings[name], code[name]) for name in listings if name in names}
+    functions = {
+        name: FunctionCode(listings[name], code[name]) for name in listings if name in names
+    }
     return Disassembly(assembly.toolkit, assembly.arch, functions)
 
 

@@ -55,7 +55,7 @@ def as_text(survey: Survey, style: Style) -> str:
 
 
 def as_markdown(survey: Survey, _: Style) -> str:
-    rows = [("Bug", "Status", "What goes wrong", "Details")]
+    rows: list[Sequence[str]] = [("Bug", "Status", "What goes wrong", "Details")]
     for status in _GROUPS:
         for name in (name for name in survey.bugs if survey.gravest(name) == status):
             texts = (known_bugs()[name].summary, "; ".join(_details(survey, name)))

@@ -14,7 +14,7 @@ from ptxprobe.tools.nvdisasm.comparison import (
     RESCHEDULED,
     SAME,
     CodeChange,
-    Function,
+    FunctionCode,
     code_changes,
 )
 
@@ -26,7 +26,7 @@ class Disassembly(NamedTuple):
 
     toolkit: str
     arch: str
-    functions: Mapping[str, Function]
+    functions: Mapping[str, FunctionCode]
 
 
 def as_text(builds: Sequence[Disassembly], context: int, style: Style) -> str:

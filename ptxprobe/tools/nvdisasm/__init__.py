@@ -24,7 +24,7 @@ def _sass(call: Call) -> Outcome:
 
 
 def _native(call: Call) -> Outcome:
-    from ptxprobe.tools.nvdisasm.native import run
+    from ptxprobe.tools.nvdisasm.native_instructions import run
 
     return run(call)
 

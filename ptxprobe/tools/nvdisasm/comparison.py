@@ -11,7 +11,7 @@ from ptxprobe.tools.nvdisasm.listing import Listing
 SAME, RESCHEDULED, CHANGED, ADDED, REMOVED = "same", "rescheduled", "changed", "added", "removed"
 
 
-class Function(NamedTuple):
+class FunctionCode(NamedTuple):
     """A kernel, or a function that has code of its own."""
 
     listing: Listing
@@ -30,12 +30,14 @@ class CodeChange(NamedTuple):
         return list(difflib.unified_diff(self.before, self.after, n=context, lineterm=""))[2:]
 
 
-def code_changes(old: Mapping[str, Function], new: Mapping[str, Function]) -> list[CodeChange]:
+def code_changes(
+    old: Mapping[str, FunctionCode], new: Mapping[str, FunctionCode]
+) -> list[CodeChange]:
     """One entry for each function of either build, in the order of their names."""
     return [_change(name, old.get(name), new.get(name)) for name in sorted({*old, *new})]
 
 
-def _change(name: str, old: Function | None, new: Function | None) -> CodeChange:
+def _change(name: str, old: FunctionCode | None, new: FunctionCode | None) -> CodeChange:
     if not (old and new):
         kind = ADDED if new else REMOVED
     elif old.listing != new.listing:

@@ -9,7 +9,7 @@ from ptxprobe.errors import BrokenTool
 from ptxprobe.ptx.header import Header
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.nvdisasm.disassembly import disassemble
-from ptxprobe.tools.nvdisasm.native import parse_table
+from ptxprobe.tools.nvdisasm.native_instructions import parse_table
 from ptxprobe.tools.nvdisasm.probe import probe
 from ptxprobe.tools.ptxas.families import samples
 from ptxprobe.tools.ptxas.families.catalogue import Family, catalogue

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import ptxprobe
 from ptxprobe.errors import BrokenTool
-from ptxprobe.tools.nvdisasm.comparison import Function, code_changes
+from ptxprobe.tools.nvdisasm.comparison import FunctionCode, code_changes
 from ptxprobe.tools.nvdisasm.disassembly import disassemble, disassemble_pieces
 from ptxprobe.tools.nvdisasm.listing import instructions_in, listings_of_cubin
 from ptxprobe.tools.nvdisasm.probe import probe
@@ -89,12 +89,12 @@ def test_an_nvdisasm_that_shows_nothing_is_broken(tmp_path, action, said):
 
 def test_each_kind_of_change():
     exit_, trap = ("    EXIT ;",), ("    BPT.TRAP 0x1 ;",)
-    old = dict.fromkeys(("changed", "removed", "rescheduled", "same"), Function(exit_, b"1"))
+    old = dict.fromkeys(("changed", "removed", "rescheduled", "same"), FunctionCode(exit_, b"1"))
     new = {
-        "added": Function(trap, b"2"),
-        "changed": Function(trap, b"2"),
-        "rescheduled": Function(exit_, b"3"),
-        "same": Function(exit_, b"1"),
+        "added": FunctionCode(trap, b"2"),
+        "changed": FunctionCode(trap, b"2"),
+        "rescheduled": FunctionCode(exit_, b"3"),
+        "same": FunctionCode(exit_, b"1"),
     }
     changes = code_changes(old, new)
     assert [each.kind for each in changes] == [each.name for each in changes] == sorted(old | new)

@@ -19,13 +19,13 @@ _TYPES = {"r": "b32", "f": "f32", "h": "b16", "d": "b64"}
 _ERROR = re.compile(r"stdin, line ([0-9]{1,9}); (?:error|fatal) *: (.*)")
 
 
-class Module(NamedTuple):
+class SampleModule(NamedTuple):
     text: bytes
     owners: Mapping[int, str]
     """Line number -> the family whose sample stands there."""
 
 
-def module(header: Header, names: Sequence[str]) -> Module:
+def module(header: Header, names: Sequence[str]) -> SampleModule:
     """A module with each sample on lines of its own. One name gives that family's own question."""
     families = [(name, catalogue()[name]) for name in names]
     bodies = [(name, _one_line(family.body)) for name, family in families if family.body]
@@ -39,7 +39,7 @@ def module(header: Header, names: Sequence[str]) -> Module:
     lines = [*(("", line) for line in str(header).splitlines()), *tops, *kernels]
     if bodies or not kernels:
         lines += [("", f".visible .entry k() {{ {_REGISTERS}"), *bodies, ("", "ret; }")]
-    return Module(
+    return SampleModule(
         "".join(f"{line}\n" for _, line in lines).encode(),
         {number: name for number, (name, _) in enumerate(lines, 1) if name},
     )
