@@ -126,6 +126,26 @@ def results(*arguments, **options):
     return done.returncode, {record["test"].partition("/")[2]: record for record in records}
 
 
+def own_suite(folder, test_format="lit.formats.ShTest()", first="", more=""):
+    """Give `folder` a lit.cfg.py that calls `configure`, between the lines `first` and `more`.
+
+    The format `Own()` is one that ptxprobe has to leave to itself.
+    """
+    config = f"""
+        import lit.formats, ptxprobe.lit
+        class Own(lit.formats.ShTest):
+            def execute(self, test, lit_config):
+                return super().execute(test, lit_config)
+        config.name, config.suffixes, config.test_format = "mine", [".ptx"], {test_format}
+        config.test_exec_root = lit_config.params.get("out")
+        {first}
+        ptxas = ptxprobe.lit.configure(config, lit_config)
+        {more}
+        """
+    write(folder / "lit.cfg.py", config)
+    return folder
+
+
 def ptx_test(path, *directives, module=None):
     lines = "".join(f"// {directive}\n" for directive in directives)
     return write(path, lines + (kernel() if module is None else module))

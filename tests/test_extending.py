@@ -10,7 +10,7 @@ from support import ROOT, cli, posix_only, ptx_test, results, script, write
 
 @pytest.fixture
 def package(tmp_path, monkeypatch):
-    for folder in ("ptxprobe", "lit-config"):
+    for folder in ("ptxprobe", "lit-config", "test-suites/known-bugs"):
         shutil.copytree(ROOT / folder, tmp_path / "copy" / folder)
     monkeypatch.chdir(tmp_path / "copy")  # `python -m` looks here first.
     return tmp_path / "copy" / "ptxprobe"
@@ -27,31 +27,38 @@ def test_a_family_is_an_entry_in_the_catalogue(package, tmp_path):
 
 
 TOOL = """
+    from ptxprobe.tools.declaration import Command, Tool
+    from ptxprobe.tools.native import run_native
     from ptxprobe.values.report import ToolReport
-
-    FEATURES = ("sass", "sass-{sm}")
-    CHOICE = "a disassembler"
-    COMMAND = "disassemble"
-    IS_SLOW = True
 
     def probe(ptxas, choice):
         if not choice:
-            return ToolReport("sass", advice="name a disassembler")
-        return ToolReport("sass", frozenset({"sass", "sass-sm_80"}), "1.0", choice)
+            return ToolReport("linker", advice="name a linker")
+        return ToolReport("linker", frozenset({"linker", "linker-sm_80"}), "1.0", choice)
+
+    TOOL = Tool(
+        commands=(Command("link-it", run_native, needs=("linker",)),),
+        probe=probe,
+        features=("linker", "linker-{sm}"),
+        choice="a device linker",
+        is_slow=True,
+    )
     """
 
 
 @posix_only
-def test_a_tool_is_a_module_among_the_companions(package, tmp_path):
-    write(package / "probes" / "companions" / "sass.py", TOOL)
+def test_a_tool_is_a_folder_among_the_tools(package, tmp_path):
+    write(package / "tools" / "linker" / "__init__.py", TOOL)
     program = script(tmp_path / "bin" / "any-name", "echo NOP")
-    assert "a disassembler" in cli("test", "--help").stdout
-    assert "name a disassembler" in cli().stdout
-    answers = [cli("require", f"sass-{sm}", "--sass", program) for sm in ("sm_80", "sm_90", "sm90")]
+    assert "a device linker" in cli("test", "--help").stdout
+    assert "name a linker" in cli().stdout
+    answers = [
+        cli("require", f"linker-{sm}", "--linker", program) for sm in ("sm_80", "sm_90", "sm90")
+    ]
     assert [each.returncode for each in answers] == [0, 1, 2]
-    lines = ("RUN: %ptxas-auto < %s", "RUN: disassemble | FileCheck %s", "CHECK: NOP")
+    lines = ("RUN: %ptxas-auto < %s", "RUN: link-it | FileCheck %s", "CHECK: NOP")
     ptx_test(tmp_path / "suite" / "a.ptx", *lines)
-    for env, status in (({"PTXPROBE_SASS": program}, "PASS"), ({}, "UNSUPPORTED")):
+    for env, status in (({"PTXPROBE_LINKER": program}, "PASS"), ({}, "UNSUPPORTED")):
         assert results(tmp_path / "suite", env=env)[1]["a.ptx"]["status"] == status
 
 

@@ -172,6 +172,9 @@ class Dispatcher:
         if is_plain and name == "cat":
             return _concatenated(arguments, self.shell.cwd, request.stdin)
         is_lits_own = name in lit_shell.FILE_BUILTINS or (name == "echo" and not request.is_piped)
+        # lit's `rm` follows a link, and would remove what the workplace only mirrors.
+        if name == "rm" and any(os.path.islink(os.path.join(self.shell.cwd, a)) for a in arguments):
+            return None
         if name in lit_shell.STATE_BUILTINS or (is_lits_own and not self.around.wants_bash):
             if request.is_piped:
                 return lit_shell.not_started(f"'{name}' cannot be part of a pipeline")

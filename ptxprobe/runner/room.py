@@ -13,7 +13,7 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _OUTPUT = "Output"
@@ -54,6 +54,13 @@ class _Level:
             _link(os.path.join(self._original, name), os.path.join(self.path, name))
         os.utime(self.path, ns=(_UNTOUCHED, _UNTOUCHED))
 
+    def unshare(self, name: str) -> None:
+        """Replace the link `name` by a copy, if it leads to a file."""
+        if name in self._links and os.path.islink(path := os.path.join(self.path, name)):
+            if os.path.isfile(original := os.path.join(self._original, name)):
+                os.unlink(path)
+                shutil.copy2(original, path)
+
     def _belongs(self, entry: os.DirEntry[str]) -> bool:
         is_link = entry.name in self._links and (entry.is_symlink() or os.name == "nt")
         return is_link or entry.name == self._own
@@ -84,6 +91,11 @@ class Workplace:
                 yield path
                 if os.path.isdir(path) and not os.path.islink(path):
                     yield from map(str, sorted(Path(path).rglob("*")))
+
+    def unshare(self, words: Iterable[str]) -> None:
+        """Give the test its own copy of each linked file that `words` name, since it may write it."""
+        for word in words:
+            self._levels[-2].unshare(word.rpartition("=")[2].removeprefix("./"))
 
     def move_to(self, folder: str) -> bool:
         """Move what the test made in its working folder and `Output`; says if there was any."""

@@ -108,8 +108,9 @@ class Shell:
         shell = dispatcher.shell
         shown = [_shown(word, dispatcher) for word in stage.words]
         length, negations, env = split_prefixes(shown, shell.env)
+        redirections = [(operator, self._file(name)) for operator, name in stage.redirections]
+        dispatcher.around.place.unshare((*shown[length + 1 :], *(name for _, name in redirections)))
         with contextlib.ExitStack() as files:
-            redirections = [(operator, self._file(name)) for operator, name in stage.redirections]
             streams = redirect(Streams(piped, pipe, log), redirections, shell.cwd, files)
             merges = streams.stdout is streams.stderr
             done = dispatcher.run(

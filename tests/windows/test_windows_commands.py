@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-import wine
-from wine import ODD, RELEASES, choosing, document, on_both, spelt
 
 import support
+import wine
 from support import DATA, kernel, write
+from wine import ODD, RELEASES, choosing, document, on_both, spelt
 
 
 def without(record, *keys):

@@ -3,10 +3,10 @@
 import os
 
 import pytest
-import wine
-from wine import spelt
 
+import wine
 from support import eventually, ptx_test, write
+from wine import spelt
 
 # It starts a child that sleeps, waits until that is up, and then sleeps too or leaves.
 PARENT = """

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-import wine
-from wine import ODD, choosing, document, on_both
 
+import wine
 from support import DATA, ROOT, kernel, lit, ptx_test, write
+from wine import ODD, choosing, document, on_both
 
 CONFIG = """
 import lit.formats

@@ -3,9 +3,9 @@
 import shlex
 
 import pytest
-from compilers import llvm_program, run_native
 
 import support
+from compilers import llvm_program, run_native
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.tools import programs
 from ptxprobe.tools.clang import probe as clang

@@ -9,7 +9,7 @@ from lit.TestingConfig import TestingConfig as Config
 
 import ptxprobe.lit
 from ptxprobe.runner.lit_bridge.configs import new_lit_config
-from support import kernel, lit, ptx_test, toolkit, write
+from support import kernel, lit, posix_only, ptx_test, toolkit, write
 
 CONFIG = """
 import lit.formats, ptxprobe.lit
@@ -38,10 +38,13 @@ def configured(params=(), **options):
     return config, before
 
 
-def test_it_touches_only_features_and_substitutions():
+@posix_only
+def test_it_touches_only_features_substitutions_and_the_search_path():
     config, before = configured()
     changed = {name for name, value in vars(config).items() if before.get(name, 0) != value}
-    assert changed == {"available_features", "substitutions"}
+    assert changed == {"available_features", "substitutions", "environment", "ptxprobe_tiers"}
+    first, rest = config.environment["PATH"].split(os.pathsep, 1)
+    assert (os.listdir(first), rest) == (["ptxas"], before["environment"]["PATH"])
     assert ptxprobe.probe().features <= config.available_features
     assert "ptxas-has-wgmma" not in config.available_features
 

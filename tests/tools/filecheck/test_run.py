@@ -5,11 +5,11 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from compilers import llvm_program, run_native
 from hypothesis import given
 from hypothesis import strategies as st
 
 import support
+from compilers import llvm_program, run_native
 from ptxprobe.errors import BadInput, BrokenTool, NotFound
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.filecheck import probe

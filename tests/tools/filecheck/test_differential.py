@@ -9,8 +9,8 @@ import re
 from collections import Counter
 
 import pytest
-from compilers import run_native
 
+from compilers import run_native
 from ptxprobe.tools.call import Call
 from support import call_tool
 

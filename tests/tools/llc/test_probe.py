@@ -6,9 +6,9 @@ import shutil
 import sys
 
 import pytest
-from compilers import llvm_program
 
 import support
+from compilers import llvm_program
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import ptxprobe
+from compilers import llvm_program
 from support import (
     BUNDLED_CONFIG,
     ROOT,
@@ -88,10 +89,26 @@ def test_counts_tell_assembled_from_rejected_and_from_nothing(tmp_path):
 
 def test_a_run_that_assembled_nothing_fails(tmp_path):
     ptx_test(tmp_path / "off.ptx", "RUN: %if !ptxas %{ %ptxas-auto < %s %}")
-    ptx_test(tmp_path / "refused.ptx", "RUN: not %ptxas-verify --no-such-flag < %s")
+    ptx_test(tmp_path / "refused.ptx", "RUN: not %ptxas-verify -arch=sm_75 < %s")
     result = cli("test", tmp_path)
     assert result.returncode == 1 and "nothing was assembled" in result.stdout
     assert cli("test", tmp_path, "--allow-empty-runs").returncode == 0
+
+
+def test_a_suffix_counts_in_any_case_and_a_path_is_read_as_the_system_does(tmp_path):
+    ptx_test(tmp_path / "real" / "UPPER.PTX", VERIFY)
+    ptx_test(tmp_path / "UPPER.PTX", "RUN: false")
+    (tmp_path / "real" / "sub").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "real" / "sub")
+    status, found = results(tmp_path / "link" / ".." / "UPPER.PTX")
+    assert status == 0 and [each["assembled"] for each in found.values()] == [1]
+
+
+def test_clang_cc1_is_the_chosen_clang(tmp_path):
+    line = "%clang_cc1 -triple nvptx64 -target-cpu sm_80 -fcuda-is-device -S -o - %s | %ptxas-auto"
+    write(tmp_path / "a.cu", f"// RUN: {line}\n__attribute__((global)) void k() {{}}\n")
+    assert results(tmp_path, "--clang", llvm_program("clang"))[1]["a.cu"]["assembled"] == 1
+    assert results(tmp_path, "--clang", "none")[1]["a.cu"]["status"] == "UNSUPPORTED"
 
 
 def snapshot(folder):
@@ -140,7 +157,8 @@ def test_a_missing_tool_makes_its_tests_unsupported_and_says_so(tmp_path):
 
 
 def test_the_summary_names_the_known_bugs_of_this_ptxas():
-    result = cli("test", "known-bugs", "--ptxas", toolkit("12.0"), "--ptxas", toolkit("12.4"))
+    both = ("--ptxas", toolkit("12.0"), "--ptxas", toolkit("12.4"))
+    result = cli("test", "known-bugs", "--filter=mbarrier", *both)
     bugs = result.stdout.partition("Known ptxas bugs")[2].partition("\n\n")[0]
     assert result.returncode == 0
     assert any("12.0.140:" in line and "mbarrier" in line for line in bugs.splitlines())

@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from compilers import run_native
 from hypothesis import given
 from hypothesis import strategies as st
 
 import support
+from compilers import run_native
 from ptxprobe.tools import ir_text
 from ptxprobe.tools.call import Call
 from support import call_tool

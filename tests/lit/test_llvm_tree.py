@@ -3,7 +3,6 @@
 import os
 
 from compilers import llvm_program
-
 from support import lit, results, toolkit, write
 
 SITE_CONFIG = """
