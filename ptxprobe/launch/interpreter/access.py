@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike
 from ptxprobe.launch.interpreter import memory
 from ptxprobe.launch.interpreter.datatypes import Array, first
 from ptxprobe.launch.interpreter.flights import Flight
+from ptxprobe.launch.interpreter.grid import STEP_COST
 from ptxprobe.launch.interpreter.memory import FIRST_ADDRESS, RANK_SHIFT, WINDOWS, Regions, Store
 from ptxprobe.launch.interpreter.races import Race
 from ptxprobe.launch.interpreter.stops import Hazard
@@ -22,8 +23,9 @@ from ptxprobe.launch.interpreter.threads import Threads
 from ptxprobe.launch.interpreter.wave import POLL_COST, Wave
 
 OFFSET_MASK = (1 << RANK_SHIFT) - 1
-_SPACE_OF = {window: space for space, window in WINDOWS.items()}
-_WORK_PER_ACCESS = 3
+_LAST_WINDOW = max(WINDOWS.values())
+# In plain instructions.
+_ACCESS_COST, _RACE_COST = 4, 8
 
 
 class Kind(enum.Enum):
@@ -122,11 +124,11 @@ def locate(
     wave, lanes = threads.wave, threads.lanes if by is None else by
     if not len(addresses):
         return []
-    wave.grid.work += _WORK_PER_ACCESS * len(addresses)
+    wave.grid.work += _ACCESS_COST * (STEP_COST + len(addresses))
     if space != "generic":
         return [_place(wave, space, slice(None), lanes, addresses, size, verb)]
     windows = addresses >> 32
-    if windows.max() < min(_SPACE_OF):
+    if windows.min() > _LAST_WINDOW:
         return [_place(wave, "global", slice(None), lanes, addresses, size, verb)]
     masks = {name: windows == window for name, window in WINDOWS.items()}
     masks["global"] = ~np.logical_or.reduce(list(masks.values()))
@@ -209,7 +211,8 @@ def _blocks(wave: Wave, space: str, lanes: Array, ranks: Array, verb: str) -> Ar
         )
         raise Hazard(cause, int(lanes[first(is_wrong)]), "CUDA_ERROR_ILLEGAL_ADDRESS")
     blocks: Array = own - own_ranks + ranks
-    if (has_exited := ~wave.is_live.reshape(wave.blocks, -1).any(axis=1)[blocks]).any():
+    is_running: Array = np.logical_or.reduce(wave.is_live.reshape(wave.blocks, -1), axis=1)
+    if (has_exited := ~is_running[blocks]).any():
         cause = f"{verb} the shared memory of a block that has exited"
         raise Hazard(cause, int(lanes[first(has_exited)]))
     return blocks
@@ -250,7 +253,7 @@ def _check_races(
     wave: Wave, place: Place, size: int, written: Array | None, kind: Kind, flight: Flight | None
 ) -> None:
     shadow, positions, lanes = wave.shadow, place.positions, place.lanes
-    wave.grid.work += _WORK_PER_ACCESS * len(lanes) * max(size // 2, 2)
+    wave.grid.work += _RACE_COST * (STEP_COST + len(lanes) * max(size // 2, 2))
     line, is_strong = wave.instruction.span.line, kind is not Kind.PLAIN
     mine = shadow.stamps(lanes, line, is_strong=is_strong, is_in_flight=flight is not None)
     try:
@@ -260,14 +263,15 @@ def _check_races(
             shadow.write(positions, written, lanes, mine, is_swap=kind is Kind.SWAP)
     except Race as race:
         verb = "reads" if written is None else "writes"
-        raise _hazard(wave, place, race.at, verb, size, _conflict(wave, race)) from None
+        raise _hazard(wave, place, race.at, verb, size, conflict(wave, race)) from None
     if flight:
         flight.add(
             lanes, lambda over, agents: shadow.land(positions[over], size, mine[over], agents)
         )
 
 
-def _conflict(wave: Wave, race: Race) -> str:
+def conflict(wave: Wave, race: Race) -> str:
+    """The earlier access of a race, as a phrase that follows the later one."""
     if race.other is None or race.is_in_flight:
         return (
             f" before the wait for the asynchronous instruction at PTX line {race.line}, "

@@ -64,7 +64,7 @@ class Barrier:
         """Complete the barrier once in each team where it is due; whether there was one."""
         shape = (len(self._warps_expected), -1, WARP)
         is_here, is_live = (self._arrivals > 0).reshape(shape), self._wave.is_live.reshape(shape)
-        is_not_missed = (is_here | ~is_live).all(axis=2)
+        is_not_missed: Array = np.logical_and.reduce(is_here | ~is_live, axis=2)
         has_arrived = is_here.any(axis=2) & is_not_missed
         expected, count = self._warps_expected, has_arrived.sum(axis=1)
         is_due = (count > 0) & np.where(expected, count >= expected, is_not_missed.all(axis=1))

@@ -15,6 +15,7 @@ _LARGEST_BLOCK = (1024, 1024, 64)
 _MOST_THREADS = 1024
 _LARGEST_CLUSTER = 8
 _MOST_SHARED = 227 << 10
+_LEAST_SHARED = 48 << 10
 _ONE = (1, 1, 1)
 _BOUNDS = ("maxntid", "reqntid", "reqnctapercluster", "maxclusterrank")
 
@@ -54,6 +55,8 @@ def shape_of(launch: Launch, kernel: Function, static_shared: int) -> Shape:
     _require(0 < math.prod(cluster) <= most, size, f"a cluster has 1 to {most} blocks")
     is_whole = not any(count % side for count, side in zip(grid, cluster, strict=True))
     _require(is_whole, size, f"the grid is not made of whole clusters of {cluster}")
+    if value in launch.errors and static_shared + launch.shared > _LEAST_SHARED:
+        raise NotModelled("whether a GPU has this much shared memory is not modelled")
     return Shape(grid, block, cluster, given is not None, launch.shared)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from ptxprobe.errors import BrokenTool
 from ptxprobe.launch import arrays
 from ptxprobe.launch.executor import Failure, initial_contents
 from ptxprobe.launch.interpreter import instructions as instructions  # Defines them.
@@ -30,6 +31,15 @@ _WAVE_BYTES = 64 << 20
 # recursion needs registers for every lane at every depth.
 _NARROW_WAVE_LANES = 2_048
 _BYTES_PER_SHARED_BYTE = 26
+# These errors depend on the GPU, or on what ptxas makes of the kernel.
+_OF_THE_DEVICE = frozenset(
+    f"CUDA_ERROR_{name}"
+    for name in (
+        *("LAUNCH_OUT_OF_RESOURCES", "COOPERATIVE_LAUNCH_TOO_LARGE", "OUT_OF_MEMORY"),
+        *("NOT_PERMITTED", "NOT_SUPPORTED", "ILLEGAL_INSTRUCTION", "INVALID_ADDRESS_SPACE"),
+        *("HARDWARE_STACK_ERROR", "LAUNCH_TIMEOUT"),
+    )
+)
 
 
 class Device:
@@ -58,6 +68,8 @@ class Device:
 
     def launch(self, launch: Launch) -> Failure | None:
         """Raises a Stop for all that is not an error of the driver's, or is not expected as one."""
+        if launch.errors and _OF_THE_DEVICE.issuperset(launch.errors):
+            raise NotModelled(f"whether a launch fails with {launch.errors[0]} is not modelled")
         try:
             self._run(launch)
         except (Trap, Hazard) as stop:
@@ -101,6 +113,9 @@ class Device:
                 Scheduler(self._module, kernel.routine, wave).run()
             except Stop as stop:
                 raise type(stop)(wave.account(stop.cause, stop.lane), error=stop.error) from None
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                cause = f"the interpreter broke down ({error!r:.200}); does ptxas accept this PTX?"
+                raise BrokenTool(wave.account(cause, None)) from error
             finally:
                 self.most_work = max(self.most_work, grid.work)
                 wave.close()

@@ -21,9 +21,12 @@ _SAFE_SIZES = (2.0**-400, 2.0**400)
 
 
 def add(to: Format, rounding: str, a: Array, b: Array) -> Array:
-    if to is F64 and rounding == "rn":
-        total: Array = a + b
-        return total
+    """For operands no wider than `to`, whose nearest sum survives being rounded twice."""
+    total: Array = a + b if rounding == "rn" else _sum(to, rounding, a, b)
+    return total
+
+
+def _sum(to: Format, rounding: str, a: Array, b: Array) -> Array:
     total, error = _two_sum(a, b)
     if rounding == "rm":  # Only here is x - x a negative zero.
         total = -(-a - b)
@@ -52,7 +55,7 @@ def square_root(to: Format, rounding: str, a: Array) -> Array:
 def fused(to: Format, rounding: str, a: Array, b: Array, c: Array) -> Array:
     """a * b + c."""
     if to is not F64:
-        return add(to, rounding, a * b, c)
+        return _sum(to, rounding, a * b, c)
     nearest = _nearest_fused(a, b, c)
     if rounding == "rm":
         nearest = -_nearest_fused(-a, b, -c)

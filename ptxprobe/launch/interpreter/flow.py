@@ -75,7 +75,8 @@ def _loop_heads(
             predecessors[successor].append(block)
     heads: dict[int, list[int]] = {block: [] for block in order}
     for head, position in order.items():
-        body, frontier = set(), [head]
+        body: set[int] = set()
+        frontier = [head]
         while frontier:
             earlier = {each for each in predecessors[frontier.pop()] if order[each] >= position}
             frontier += earlier - body - {head}

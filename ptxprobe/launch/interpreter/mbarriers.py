@@ -11,7 +11,7 @@ from ptxprobe.launch.interpreter.flights import Flight
 from ptxprobe.launch.interpreter.ordering import MBARRIER_COLUMNS
 from ptxprobe.launch.interpreter.stops import Hazard
 from ptxprobe.launch.interpreter.threads import Threads
-from ptxprobe.launch.interpreter.wave import Wave
+from ptxprobe.launch.interpreter.wave import FailedPoll, Wave
 
 SIZE = 8
 COUNT_LIMIT = 1 << 20
@@ -109,7 +109,9 @@ class Mbarriers:
                 self.state[name][slots[at]] for name in ("phase", "pending", "bytes")
             )
             state = f"the {pending} arrivals and {size} bytes that end an mbarrier's phase {phase}"
-            wave.failed_wait = (wave.instruction, int(threads.lanes[at]), state)
+            wave.failed_polls.append(
+                FailedPoll(wave.instruction, threads.lanes[~is_complete], state)
+            )
             wave.patience = 0
 
     def _cells(self, threads: Threads, space: str, addresses: Array, lanes: Array) -> Array:

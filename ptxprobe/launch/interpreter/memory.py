@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import bisect
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from ptxprobe.launch.interpreter.datatypes import Array, aligned
+from ptxprobe.launch.interpreter.stops import NotModelled
 
 # The upper 32 bits of a generic address in each space. All other addresses are global.
-WINDOWS = {"shared::cluster": 0x7F01, "local": 0x7F02, "const": 0x7F03, "param": 0x7F04}
+WINDOWS = {"shared::cluster": 0x101, "local": 0x102, "const": 0x103, "param": 0x104}
 RANK_SHIFT = 24
 """A shared address has its block's rank in the cluster above this many bits, as on hardware."""
 FIRST_ADDRESS = 1024
@@ -27,7 +29,9 @@ _ROW = 256
 _FIRST_GLOBAL = 0x1000 << 32
 # So far apart that no 32-bit index leads from one buffer into another.
 _GLOBAL_GAP = 1 << 36
+_HEAP_GAP = 1 << 20
 _HEAP_ALIGNMENT = 16
+_FRESH_HEAP_LIMIT = 64 << 20
 
 
 class Store:
@@ -66,10 +70,16 @@ class Regions:
         self.extent = 0
         """The bytes of store that they take."""
 
-    def add(self, name: str, size: int, alignment: int) -> Region:
+    def add(
+        self, name: str, size: int, alignment: int, position: int | None = None, gap: int = 0
+    ) -> Region:
+        """A `position` gives the new addresses bytes that an earlier region has given up."""
         address = aligned(self._next, alignment)
-        region = Region(name, address, size, aligned(self.extent, _ROW) + address % _ROW)
-        self._next, self.extent = address + size + self._gap, region.position + size
+        if position is None:
+            position = aligned(self.extent, _ROW) + address % _ROW
+            self.extent = position + size
+        region = Region(name, address, size, position)
+        self._next = address + size + (gap or self._gap)
         self._regions.append(region)
         self._addresses.append(address)
         self._table = None
@@ -145,26 +155,35 @@ class Memory:
     def __init__(self) -> None:
         self.globals = Space(Regions(_FIRST_GLOBAL, _GLOBAL_GAP))
         self.constants = Space()
-        self._heap: dict[int, int] = {}
-        self._heap_used = 0
+        self._heap: dict[int, Region] = {}
+        self._freed: dict[int, list[int]] = defaultdict(list)
+        """Positions in the store, by size. Addresses are never used again, but bytes are."""
+        self._heap_used = self._fresh_heap = 0
 
     def malloc(self, size: int) -> int:
         """An address on the device's heap, or null when that is full."""
-        taken = aligned(size, _HEAP_ALIGNMENT)
-        if self._heap_used + taken > HEAP_SIZE:
+        if self._heap_used + aligned(size, _HEAP_ALIGNMENT) > HEAP_SIZE:
             return 0
-        address = self.globals.allocate("memory from malloc", size).address
-        self._heap[address] = taken
-        self._heap_used += taken
-        return address
+        position = self._freed[size].pop() if self._freed[size] else None
+        self._fresh_heap += aligned(size, _ROW) if position is None else 0
+        if self._fresh_heap > _FRESH_HEAP_LIMIT:
+            raise NotModelled(
+                f"malloc passes the interpreter's limit of {_FRESH_HEAP_LIMIT >> 20} MB"
+            )
+        region = self.globals.regions.add("memory from malloc", size, _ROW, position, _HEAP_GAP)
+        self.globals.store.grow(self.globals.regions.extent)
+        self.globals.fill(region, bytes([JUNK]) * size, UNWRITTEN)
+        self._heap[region.address] = region
+        self._heap_used += aligned(size, _HEAP_ALIGNMENT)
+        return region.address
 
     def free(self, address: int) -> bool:
         """Whether malloc gave this address, and it had not been freed."""
-        if address not in self._heap:
-            return False
-        self._heap_used -= self._heap.pop(address)
-        self.globals.regions.release(address)
-        return True
+        if region := self._heap.pop(address, None):
+            self._heap_used -= aligned(region.size, _HEAP_ALIGNMENT)
+            self._freed[region.size].append(region.position)
+            self.globals.regions.release(address)
+        return region is not None
 
 
 class Stacks:

@@ -154,8 +154,12 @@ def _address_of(variable: Stored, offset: int) -> Reader:
     if variable.space == "local":
         return lambda threads: threads.get(FRAME_BASE) + (variable.address + offset)
     if variable.space == "shared":
-        return lambda threads: (
-            (threads.wave.rank(threads.lanes) << RANK_SHIFT)
-            + (threads.wave.grid.shared_addresses[variable] + offset)
-        )
+        return lambda threads: _in_own_block(threads, variable) + offset
     return lambda threads: np.full(threads.size, variable.address + offset, np.int64)
+
+
+def _in_own_block(threads: Threads, variable: Stored) -> Array:
+    if (address := threads.wave.grid.shared_addresses.get(variable)) is None:
+        raise NotModelled(f"{variable.name} is shared memory that the kernel does not lead to")
+    addresses: Array = (threads.wave.rank(threads.lanes) << RANK_SHIFT) + address
+    return addresses

@@ -39,7 +39,8 @@ class Shadow:
 
     def stamps(self, lanes: Array, line: int, *, is_strong: bool, is_in_flight: bool) -> Array:
         flags = self._clocks.tick(line) << _TIME_SHIFT | is_strong * _STRONG
-        return (lanes % self._clocks.cluster_width | flags | is_in_flight * _IN_FLIGHT)[:, None]
+        stamps: Array = lanes % self._clocks.cluster_width | flags | is_in_flight * _IN_FLIGHT
+        return stamps[:, None]
 
     def read(self, positions: Array, size: int, lanes: Array, mine: Array) -> None:
         cells = self._cells(positions, size)
@@ -71,19 +72,18 @@ class Shadow:
         for reads in (latest, earlier):
             self._require_order(reads[cells] * changes, lanes, mine, "reads")
         flags = int(mine[0, 0])
-        stamps = np.broadcast_to(mine, cells.shape)
-        if not flags & _IN_FLIGHT and not changes.all():
-            # Whoever is ordered after either of two equal writes reads the same value.
-            kept = before * self._are_ordered(before, lanes, mine)
-            stamps = np.where(changes, mine, kept)
-        writes[cells] = stamps
-        if flags & _STRONG or not (is_shared := writes[cells] != stamps).any():
+        writes[cells] = mine
+        is_shared = (writes[cells] != mine) & (not flags & _STRONG)
+        if is_shared.any():
+            data[cells] = new
+            if (is_lost := data[cells] != new).any():
+                self._raise(np.where(is_lost, writes[cells] & ~_IN_FLIGHT, 0), lanes, "writes")
+        if flags & _IN_FLIGHT:
             return
-        data[cells] = new
-        if (is_lost := data[cells] != new).any():
-            self._raise(np.where(is_lost, writes[cells] & ~_IN_FLIGHT, 0), lanes, "writes")
-        if not flags & _IN_FLIGHT:
-            writes[cells[is_shared]] = 0
+        # Whoever is ordered after any one of several equal writes reads the same value.
+        writes[cells[is_shared]] = 0
+        if not changes.all():
+            writes[cells[~changes]] = (before * self._are_ordered(before, lanes, mine))[~changes]
 
     def land(self, positions: Array, size: int, mine: Array, agents: Array | None) -> None:
         """Accesses that were in flight are over, as seen by their threads or by `agents`."""
@@ -100,7 +100,8 @@ class Shadow:
             self._stamps = np.zeros((3, len(self._store.data) // self._cell), np.int64)
         if size < self._cell:
             self._stamps, self._cell = np.repeat(self._stamps, self._cell // size, axis=1), size
-        return (positions // self._cell)[:, None] + np.arange(size // self._cell)
+        cells: Array = (positions // self._cell)[:, None] + np.arange(size // self._cell)
+        return cells
 
     def _require_order(self, stamps: Array, lanes: Array, mine: Array, verb: str) -> None:
         if stamps.any() and not (are_ordered := self._are_ordered(stamps, lanes, mine)).all():

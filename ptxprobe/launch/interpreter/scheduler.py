@@ -28,6 +28,9 @@ from ptxprobe.launch.interpreter.wave import PATIENCE, Wave
 
 Key = tuple[int, ...]
 
+# In plain instructions.
+_MEETING_COST = 15
+
 
 class _Standing(NamedTuple):
     threads: Threads
@@ -132,7 +135,7 @@ class Scheduler:
         """Let those go on that can. Several places are given only for one kind of exchange."""
         threads, pc = waiting[0]
         self._wave.instruction = threads.frame.routine.code[pc]
-        self._wave.grid.work += STEP_COST
+        self._wave.grid.work += _MEETING_COST * (STEP_COST + threads.size)
         are_done: list[Array]
         if isinstance(blocker := waiting[0].blocker, Wait):
             are_done = [blocker.is_ready(threads)]
@@ -159,7 +162,7 @@ class Scheduler:
     def _begin_round(self) -> bool:
         looping, self._next_round = self._next_round, {}
         if looping:
-            self._progress.require([*looping.values(), *self._blocked.values()])
+            self._progress.require([*looping.values()], [*self._blocked.values()])
         for key, standing in looping.items():
             self._make_ready(key, standing)
         return bool(looping)
@@ -174,7 +177,7 @@ class Scheduler:
             f"{some.frame.routine.code[at].span.line}"
             for some, at in places[1:4]
         )
-        return Hazard(f"waits for {what}, which can never happen{others}", int(threads.lanes[0]))
+        return Hazard(f"waits for ever for {what}{others}", int(threads.lanes[0]))
 
 
 def _join(table: dict[Key, _Standing], key: Key, new: _Standing) -> None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -31,6 +31,15 @@ POLL_COST = 64
 """What a read of a flag or a lock takes from that patience."""
 
 _Part = TypeVar("_Part")
+
+
+class FailedPoll(NamedTuple):
+    """Threads found that the phase of an mbarrier was not over."""
+
+    instruction: Instruction
+    lanes: Array
+    waits_for: str
+    """What the first of them lacks."""
 
 
 class Wave:
@@ -55,8 +64,8 @@ class Wave:
         self.changes = 0
         """Grows when anything but a register changes. A loop that leaves it alone may be stuck."""
         self.patience = PATIENCE
-        self.failed_wait: tuple[Instruction, int, str] | None = None
-        """The last poll of an mbarrier that failed: where, its lane, and the mbarrier's state."""
+        self.failed_polls: list[FailedPoll] = []
+        """Those of this round."""
         self.at_end: list[Callable[[], None]] = []
         """To call once every thread has exited."""
         self._parts: dict[Hashable, Any] = {}
@@ -83,7 +92,8 @@ class Wave:
 
     def rank(self, lanes: Array) -> Array:
         """That of each lane's block in its cluster."""
-        return lanes // self.block_width % self.blocks_per_cluster
+        ranks: Array = lanes // self.block_width % self.blocks_per_cluster
+        return ranks
 
     def thread_id(self, lanes: Array, axis: int) -> Array:
         return coordinate(lanes % self.block_width, self.grid.shape.block, axis)
@@ -113,7 +123,8 @@ class Wave:
 
 def coordinate(numbers: Array, sides: Dim, axis: int) -> Array:
     """x, y or z of each position in a box that is counted with x fastest."""
-    return numbers // math.prod(sides[:axis]) % sides[axis]
+    found: Array = numbers // math.prod(sides[:axis]) % sides[axis]
+    return found
 
 
 def _shown(along: Callable[[int], Array], sides: Dim) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import textwrap
 from typing import NamedTuple
 
+from ptxprobe.errors import BrokenTool
 from ptxprobe.launch.plan import Plan
-from ptxprobe.launch.results import Verdict
+from ptxprobe.launch.results import Execution, Verdict
 from ptxprobe.tools.cpu.run import interpret_module
 
 
@@ -18,9 +19,11 @@ class Blame(NamedTuple):
 
 def whose_fault(ptx: bytes, plan: Plan, held: int, timeout: float) -> Blame:
     """`held` is the number of launches that held on the GPU before the one that did not."""
-    found = interpret_module(
-        ptx, plan._replace(launches=plan.launches[: held + 1], returned=()), timeout
-    )
+    up_to_it = plan._replace(launches=plan.launches[: held + 1], returned=())
+    try:
+        found = interpret_module(ptx, up_to_it, timeout)
+    except BrokenTool as error:  # The GPU's answer stands, whatever becomes of this one.
+        found = Execution(Verdict.UNSUPPORTED, str(error))
     detail = textwrap.indent(found.message, "  ")
     if found.verdict is Verdict.OK:
         return Blame(

@@ -107,7 +107,10 @@ def _set(op: Op) -> Action:
 
 @instruction("selp")
 def _select(op: Op) -> Action:
-    return op.compute(lambda a, b, holds: np.where(holds, a, b), *[op.type()] * 2, "pred")
+    def compute(a: Array, b: Array, holds: Array) -> Array:
+        return np.where(holds, a, b)
+
+    return op.compute(compute, *[op.type()] * 2, "pred")
 
 
 @instruction("slct")

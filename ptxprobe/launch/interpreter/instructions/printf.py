@@ -26,7 +26,8 @@ _SIZES = {"hh": 1, "h": 2, "": 4, "l": 8, "ll": 8}
 
 def strings_at(threads: Threads, addresses: Array, lanes: Array) -> list[str]:
     """The C string at each address, as Latin-1."""
-    columns, rows = [], np.flatnonzero(addresses)
+    columns: list[Array] = []
+    rows = np.flatnonzero(addresses)
     while rows.size:
         column = np.zeros(len(addresses), np.uint8)
         at = addresses[rows] + len(columns)
