@@ -8,6 +8,7 @@ from ptxprobe.errors import BrokenTool
 from ptxprobe.launch import arrays
 from ptxprobe.launch.executor import Failure, initial_contents
 from ptxprobe.launch.interpreter import instructions as instructions  # Defines them.
+from ptxprobe.launch.interpreter import tensor as tensor  # And the rest.
 from ptxprobe.launch.interpreter.bounds import shape_of
 from ptxprobe.launch.interpreter.datatypes import WARP, aligned
 from ptxprobe.launch.interpreter.decoding import VIEW_ENCODERS

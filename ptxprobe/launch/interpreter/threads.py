@@ -129,6 +129,8 @@ class Threads:
         return np.where(is_unknown, other, values)
 
     def _require_landed(self, register: Register, verb: str) -> None:
+        if self.wave.instruction.mnemonic == "mov":
+            return  # Compilers repack accumulators that are in flight, and ptxas waits for them.
         if (counts := self.frame.registers.in_flight.get(register)) is not None:
             cause = f"{verb} {register.name} before waiting for the asynchronous result in it"
             self.forbid(counts[self.at] > 0, cause)
