@@ -24,20 +24,25 @@ class Compiled(NamedTuple):
     """Bytes of dynamic shared memory."""
     scratch: int
     """Bytes of global memory for each block, where Triton builds its tensor maps."""
+    cluster: int
+    """Blocks that share each of the grid's programs."""
 
 
 def triton_kernel(name, sm, cache, pointers, num_warps=4, num_stages=3, num_ctas=1, **constants):
-    """Compile a function of `triton_sources` for SM number `sm`, with `cache` as Triton's cache.
+    """Compile a function of `triton_sources` or `gluon_sources` for SM number `sm`.
 
-    `pointers` has the element types of the leading parameters, in Triton's spelling. The other
-    parameters are `constants`, or else i32. Pointers and integers are multiples of 16.
+    `cache` is a folder for Triton. `pointers` has the element types of the leading parameters, in
+    Triton's spelling. The other parameters are `constants`, or else i32. Pointers and integers are
+    multiples of 16.
     """
     import triton
     from triton.backends.compiler import GPUTarget
+    from triton.experimental.gluon import GluonASTSource
 
-    from real_kernels import triton_sources
+    from real_kernels import gluon_sources, triton_sources
 
-    function = getattr(triton_sources, name)
+    function = getattr(triton_sources, name, None) or getattr(gluon_sources, name)
+    source_of = GluonASTSource if function.is_gluon() else triton.compiler.ASTSource
     signature = dict.fromkeys(function.arg_names, "i32")
     signature |= {key: f"*{element}" for key, element in zip(signature, pointers, strict=False)}
     signature |= dict.fromkeys(constants, "constexpr")
@@ -48,14 +53,13 @@ def triton_kernel(name, sm, cache, pointers, num_warps=4, num_stages=3, num_ctas
     }
     with mock.patch.dict(os.environ, TRITON_CACHE_DIR=str(cache), TRITON_DEFAULT_FP_FUSION="1"):
         done = triton.compile(
-            triton.compiler.ASTSource(function, signature, constants, multiples),
+            source_of(function, signature, constants, multiples),
             target=GPUTarget("cuda", sm, 32),
             options={"num_warps": num_warps, "num_stages": num_stages, "num_ctas": num_ctas},
         )
     facts = done.metadata
-    return Compiled(
-        done.asm["ptx"], facts.name, facts.num_warps * 32, facts.shared, facts.global_scratch_size
-    )
+    threads, scratch = facts.num_warps * 32, facts.global_scratch_size
+    return Compiled(done.asm["ptx"], facts.name, threads, facts.shared, scratch, num_ctas)
 
 
 def triton_standard(sm, cache):
