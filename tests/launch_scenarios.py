@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 import ptxprobe
+from ptxprobe.launch.comments import parse_plan
 from ptxprobe.tools.call import Call, perform
+from ptxprobe.tools.gpu.run import run_module
 from ptxprobe.tools.registry import COMMANDS
 
 FOLDER = Path(__file__).parent / "data" / "gpu"
@@ -20,6 +22,7 @@ SAXPY = """
     LAUNCH: saxpy<<<1, 4>>>(f32 2, x, y)
     EXPECT: y = 3 5 7 9
 """
+ANY_TRAP = "CUDA_ERROR_LAUNCH_FAILED | CUDA_ERROR_ILLEGAL_INSTRUCTION"
 COPY = "BUFFER: a u32[4] = iota 1\nBUFFER: b u32[4]\n"
 
 
@@ -55,12 +58,19 @@ class Scenarios:
         again = "LAUNCH: saxpy<<<1, 2>>>(f32 -0.5, x, y)\nEXPECT: y = 2.5 4 7 9"
         assert_holds(gpu_run(SAXPY + again))
 
+    def test_buffers_come_back_when_asked(self):
+        plan = parse_plan("".join(f"// {line}\n" for line in SAXPY.splitlines()))
+        ptx = (FOLDER / "kernels.ptx").read_bytes()
+        result = run_module(ptxprobe.probe(), ptx, plan._replace(returned=("y",)))
+        assert result.execution.buffers == {"y": np.float32([3, 5, 7, 9]).tobytes()}
+
     def test_a_mismatch_shows_count_indices_and_values(self, gpu_run):
         assert_fails(
             gpu_run(SAXPY.replace("3 5 7 9", "3 5.5 7 -9")),
             "test.ll:4: after saxpy, 2 of 4 values of y differ",
             "y[1]: expected 5.5 (0x40b00000), got 5.0 (0x40a00000)",
             "y[3]: expected -9.0",
+            "the compiler or the test is at fault",
             "It fails at -O0 too",
         )
 
@@ -138,12 +148,12 @@ class Scenarios:
     @pytest.mark.parametrize(
         ("launch", "error"),
         [
-            ("trap<<<1, 1>>>()", "CUDA_ERROR_LAUNCH_FAILED"),
+            ("trap<<<1, 1>>>()", ANY_TRAP),
             ("null_store<<<1, 1>>>(u64 0)", "CUDA_ERROR_ILLEGAL_ADDRESS"),
         ],
     )
     def test_a_fault_stays_in_its_test(self, gpu_run, alone, launch, error):
-        assert_fails(gpu_run(f"LAUNCH: {launch}"), "test.ll:1", error)
+        assert_fails(gpu_run(f"LAUNCH: {launch}"), "test.ll:1", "failed with CUDA_ERROR_")
         assert_holds(gpu_run(f"LAUNCH: {launch}\nEXPECT-ERROR: {error}"))
         assert_holds(gpu_run(SAXPY))
 

@@ -46,6 +46,8 @@ class Step(NamedTuple):
     message: str
     is_reusable: bool
     """Whether that process may serve another plan."""
+    buffers: Mapping[str, bytes] = {}
+    """Those of `Plan.returned`, once the last launch has held."""
 
 
 class Execution(NamedTuple):
@@ -70,9 +72,11 @@ class Execution(NamedTuple):
 
 
 class Triage(NamedTuple):
-    """A mismatch, tried again at -O0."""
+    """A wrong result on a GPU, tried again on the interpreter and at -O0."""
 
-    blames_optimiser: bool
+    is_ptx_right: bool | None
+    """Whether the interpreter gives the expected values; None if it cannot tell."""
+    passes_unoptimised: bool | None
     message: str
     reproducer: Path | None = None
 

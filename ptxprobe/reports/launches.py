@@ -40,7 +40,8 @@ def launched(plan: Plan, ptxas: Report, result: RunResult) -> Shown:
         "launched": result.execution.launched,
         "arch": result.arch,
         "device": {"ordinal": device.ordinal, "name": device.name, "sm": device.sm},
-        "passes_at_O0": triage.blames_optimiser if triage else None,
+        "ptx_is_right": triage.is_ptx_right if triage else None,
+        "passes_at_O0": triage.passes_unoptimised if triage else None,
         "reproducer": str(triage.reproducer) if triage and triage.reproducer else None,
     }
     where = f"{printable(str(device))}, with ptxas {ptxas.version} -arch={result.arch}"

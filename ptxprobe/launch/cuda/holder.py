@@ -100,9 +100,8 @@ class Holder:
 
     def _launch_all(self, plan: Plan, timeout: float) -> Execution:
         stdout, stderr = bytearray(), bytearray()
-        verdict, message, launched = Verdict.OK, "", 0
-        while verdict is Verdict.OK and launched < len(plan.launches):
-            step: Step
+        step, launched = Step(Verdict.OK, "", True), 0
+        while step.verdict is Verdict.OK and launched < len(plan.launches):
             self._launch_began = time.monotonic()
             try:
                 step, outcome = self.helper.call(in_helper.advance, launched, timeout=timeout)
@@ -118,6 +117,6 @@ class Holder:
                 self.stop()
             stdout += outcome.stdout
             stderr += outcome.stderr
-            verdict, message = step.verdict, step.message
-            launched += verdict is Verdict.OK
-        return Execution(verdict, message, launched, bytes(stdout), bytes(stderr))
+            launched += step.verdict is Verdict.OK
+        printed = bytes(stdout), bytes(stderr)
+        return Execution(step.verdict, step.message, launched, *printed, step.buffers)

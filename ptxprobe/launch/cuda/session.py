@@ -100,9 +100,14 @@ def begin(ordinal: int, cubin: bytes, plan: Plan) -> None:
 
 
 def advance(index: int) -> Step:
-    launches = _session.plan.launches
-    verdict, message = hold(_session, _session.plan, launches[index])
-    if verdict is not Verdict.OK or index == len(launches) - 1:
-        _session.scope.close()
+    """Make the plan's launch number `index`. The last, or a failure, frees the buffers."""
+    plan = _session.plan
+    verdict, message = hold(_session, plan, plan.launches[index])
     # An overrun may have gone past the margins too, into the context's own memory.
-    return Step(verdict, message, verdict is not Verdict.OVERRUN and driver.is_usable())
+    is_reusable = verdict is not Verdict.OVERRUN and driver.is_usable()
+    is_complete = verdict is Verdict.OK and index == len(plan.launches) - 1
+    returned = plan.returned if is_complete and is_reusable else ()
+    buffers = {name: bytes(_session.read(name, 0, plan.buffers[name].size)) for name in returned}
+    if is_complete or verdict is not Verdict.OK:
+        _session.scope.close()
+    return Step(verdict, message, is_reusable, buffers)

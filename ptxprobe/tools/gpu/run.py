@@ -10,14 +10,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ptxprobe.errors import BrokenTool
-from ptxprobe.launch.comments import has_launches
 from ptxprobe.launch.devices import SharedThroughMps
 from ptxprobe.launch.plan import Plan
-from ptxprobe.launch.results import Execution, RunResult, Triage, Verdict
+from ptxprobe.launch.results import Execution, RunResult, Verdict
 from ptxprobe.process.scratch import scratch_folder
-from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.gpu.kept import KeptLaunches, keep_if_asked
+from ptxprobe.tools.gpu.job import LaunchJob, keep_if_asked
+from ptxprobe.tools.gpu.triage import WRONG_RESULTS, triage
 from ptxprobe.tools.launching import (
     LAUNCH_SECONDS,
     all_skipped,
@@ -26,7 +25,6 @@ from ptxprobe.tools.launching import (
     read_request,
 )
 from ptxprobe.tools.ptxas.binary import in_use
-from ptxprobe.tools.ptxas.options import options_in
 from ptxprobe.tools.ptxas.run import run_ptxas
 from ptxprobe.values.checks import LAUNCHED, Check
 from ptxprobe.values.outcome import Outcome
@@ -52,7 +50,7 @@ def run(call: Call) -> Outcome:
         said = f"gpu-run: skipped: {reason}\n".encode()
         return all_skipped(plan, str(reason))._replace(stderr=said)
     if result.ok:
-        keep_if_asked(KeptLaunches(call.stdin, flags, plan))
+        keep_if_asked(LaunchJob(call.stdin, flags, plan))
     verdict = result.execution.verdict
     status = result.assembly.status if verdict is Verdict.CRASH else int(not result.ok)
     stderr = result.diagnostics.encode(errors="backslashreplace")
@@ -97,16 +95,10 @@ def run_module(
         return RunResult(device, arch, assembly, execution)
 
     result = attempt(flags)
-    unoptimised = _unoptimised(flags)
-    if result.execution.verdict is not Verdict.MISMATCH or not unoptimised:
+    if result.execution.verdict not in WRONG_RESULTS:
         return result
-    try:
-        again = attempt(unoptimised).execution.verdict
-    except BrokenTool as error:  # The mismatch stands, whatever becomes of the second try.
-        return result._replace(triage=Triage(False, f"It could not be tried at -O0: {error}"))
-    if again is not Verdict.OK:
-        return result._replace(triage=Triage(False, f"It fails at -O0 too ({again})."))
-    return result._replace(triage=_blame_optimiser(ptxas, ptx, plan, flags, result))
+    job = LaunchJob(ptx, flags, plan)
+    return result._replace(triage=triage(ptxas, job, result, attempt, timeout))
 
 
 def _assemble(
@@ -120,27 +112,3 @@ def _assemble(
     if outcome.ok and not cubin.startswith(b"\x7fELF"):
         raise BrokenTool(f"{ptxas.path} made no cubin with `{shlex.join(options)}`")
     return outcome, cubin
-
-
-def _unoptimised(flags: Sequence[str]) -> list[str] | None:
-    """`flags` with -O0 in place of their level; None if they turn the optimiser off already."""
-    options = options_in(flags)
-    levels = ["".join(each.arguments) for each in options if each.name == "opt-level"]
-    if (levels and levels[-1].endswith("0")) or any(e.name == "device-debug" for e in options):
-        return None
-    return [*(word for e in options if e.name != "opt-level" for word in e.arguments), "-O0"]
-
-
-def _blame_optimiser(
-    ptxas: Report, ptx: bytes, plan: Plan, flags: Sequence[str], result: RunResult
-) -> Triage:
-    finding = f"It passes at -O0, so the optimiser of ptxas {ptxas.version} is the likely cause."
-    if not has_launches(ptx):
-        comments = "".join(f"// {comment}\n" for comment in plan.comments)
-        ptx = ptx.rstrip(b"\0") + f"\n{comments}".encode("ascii", "backslashreplace")
-    replay = ["ptxprobe", "run", MODULE, "--ptxas", ptxas.path, "--data", plan.data_dir]
-    replay += [f"--flags={shlex.join(flags)}"] if flags else []
-    note = f"On {result.device}:\n{result.execution.message}\n{finding}\nLaunch it again with:\n"
-    command = (ptxas.path, f"-arch={result.arch}", *flags, "-o", "module.cubin", MODULE)
-    folder = keep_reproducer(ptx, command, note + shlex.join(replay))
-    return Triage(True, f"{finding}\nReproducer: {folder}" if folder else finding, folder)

@@ -9,6 +9,7 @@
  *   STANDIN_INIT     "hang", "crash" or the number of an error, for cuInit
  *   STANDIN_MODES    each device's compute mode: 0 default, 2 prohibited, 3 exclusive
  *   STANDIN_MPS      1 for each device that is shared through MPS
+ *   STANDIN_TRAP     the number of the error that a trap gives, if not CUDA_ERROR_LAUNCH_FAILED
  *   STANDIN_LOG      a file that gets "EVENT PID DETAIL" for each init, context, refusal, release,
  *                    load and launch. A lock on the file LOG.N is the hold on exclusive device N
  */
@@ -267,7 +268,7 @@ static CUresult LaunchKernelEx(const CUlaunchConfig *config, CUfunction function
     KERNEL(store) *ARGUMENT(0, int *) = ARGUMENT(1, int);
     KERNEL(leak) *ARGUMENT(0, int *) = !heap_is_full++;
     KERNEL(greet) printf("hello %d\n", ARGUMENT(0, int));
-    KERNEL(trap) fault = CUDA_ERROR_LAUNCH_FAILED;
+    KERNEL(trap) fault = atoi(setting("STANDIN_TRAP", "0")) ?: CUDA_ERROR_LAUNCH_FAILED;
     KERNEL(null_store) fault = CUDA_ERROR_ILLEGAL_ADDRESS;
     KERNEL(spin) for (;;) pause();
     KERNEL(fetch) EACH_THREAD {

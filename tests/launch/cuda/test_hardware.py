@@ -52,6 +52,8 @@ class TestOnHardware(Scenarios):
                 call = Call((str(NEGATED_MAXIMUM),), NEGATED_MAXIMUM.read_bytes(), ptxas=ptxas.path)
                 outcome = perform(COMMANDS["%gpu-run"], call)
                 if (12, 6) <= ptxas.version.parts[:2] <= (13, 3):
-                    assert_fails(outcome, "expected 9", "got 4", "passes at -O0")
+                    assert_fails(
+                        outcome, "expected 9", "got 4", "ptxas or the driver", "passes at -O0"
+                    )
                 else:
                     assert_holds(outcome)

@@ -13,7 +13,10 @@ from ptxprobe.process.helper import stop_helpers
 __all__ = ["gpu_run"]  # A fixture.
 
 MISCOMPILED = "BUFFER: out u32[1]\nLAUNCH: miscompiled<<<1, 1>>>(out)\nEXPECT: out = {}"
-EXTRA_KERNELS = b".entry miscompiled(.param .u64 out) { ret; }\n.entry driver_crash { ret; }\n"
+# Whatever this kernel says, the stand-in stores 9 at -O0, and otherwise 4.
+STORING = b""".entry miscompiled(.param .u64 out_in)
+    { .reg .b64 out; ld.param.u64 out, [out_in]; st.u32 [out], %d; ret; }\n"""
+EXTRA_KERNELS = STORING % 9 + b".entry driver_crash { ret; }\n"
 
 
 class TestOnTheStandIn(Scenarios):
@@ -66,7 +69,7 @@ class TestOnTheStandIn(Scenarios):
     @pytest.mark.parametrize("flags", [(), ("-O3", "-lineinfo"), ("--opt-level", "2")])
     def test_triage_blames_the_optimiser_and_keeps_a_reproducer(self, gpu_run, flags):
         outcome = gpu_run(MISCOMPILED.format(9), *flags, extra=EXTRA_KERNELS)
-        assert_fails(outcome, "expected 9", "passes at -O0, so the optimiser of ptxas")
+        assert_fails(outcome, "expected 9", "ptxas or the driver is at fault", "so the optimiser")
         folder = Path(outcome.text.rpartition("Reproducer: ")[2].strip())
         assert support.run("sh", folder / "run.sh").returncode == 0
         assert (folder / "module.cubin").read_bytes().startswith(b"\x7fELF")
@@ -78,7 +81,16 @@ class TestOnTheStandIn(Scenarios):
         again = support.cli("run", folder / "module.ptx", "--format", "json")
         result = json.loads(again.stdout)
         assert (again.returncode, result["verdict"]) == (1, "mismatch")
-        assert result["passes_at_O0"] is True
+        assert result["passes_at_O0"] is result["ptx_is_right"] is True
+
+    def test_the_optimiser_is_not_blamed_for_ptx_that_is_wrong(self, gpu_run):
+        outcome = gpu_run(MISCOMPILED.format(9), extra=STORING % 5)
+        assert_fails(outcome, "the compiler or the test is at fault", "got 5", "It passes at -O0.")
+        assert "optimiser" not in outcome.text and "Reproducer" not in outcome.text
+
+    def test_ptx_that_is_right_gets_a_reproducer_although_no_level_passes(self, gpu_run):
+        outcome = gpu_run(MISCOMPILED.format(5), extra=STORING % 5)
+        assert_fails(outcome, "ptxas or the driver is at fault", "fails at -O0 too", "Reproducer")
 
     def test_flags_reach_ptxas_and_an_unoptimised_run_is_not_repeated(self, gpu_run):
         assert_holds(gpu_run(MISCOMPILED.format(9), "-O0", extra=EXTRA_KERNELS))

@@ -10,6 +10,7 @@ import pytest
 import ptxprobe
 import standin
 import support
+from launch_scenarios import ANY_TRAP
 from ptxprobe.launch import devices
 from ptxprobe.launch.devices import Device, Inventory
 from ptxprobe.tools.gpu import probe as gpu
@@ -222,6 +223,15 @@ def test_run_follows_the_visible_devices(tmp_path):
     hidden = support.cli("run", path, env=driver.env | {"CUDA_VISIBLE_DEVICES": "0,1"})
     assert hidden.returncode == 2
     assert "no visible GPU (sm_75, sm_86) can run" in hidden.stderr
+
+
+def test_a_trap_under_another_drivers_name_holds_with_alternatives(tmp_path):
+    env = standin.StandIn(tmp_path, trap=715).env
+    for errors, status in ((ANY_TRAP, 0), ("CUDA_ERROR_LAUNCH_FAILED", 1)):
+        path = standin.module(
+            tmp_path / "a.ptx", f"LAUNCH: trap<<<1, 1>>>()\nEXPECT-ERROR: {errors}"
+        )
+        assert support.cli("run", path, env=env).returncode == status
 
 
 def test_run_takes_ptx_from_stdin_and_prints_only_the_kernels_output(tmp_path):

@@ -1,4 +1,4 @@
-"""Save the launches that held, so that they can be repeated without the tests that made them."""
+"""A module with its launches, and a file for the two, from which they run without their test."""
 
 from __future__ import annotations
 
@@ -14,10 +14,10 @@ from ptxprobe.launch.comments import parse_plan
 from ptxprobe.launch.plan import Plan
 
 KEEP_VARIABLE = "PTXPROBE_KEEP_LAUNCHES"
-"""The folder in which `%gpu-run` saves them."""
+"""The folder in which `%gpu-run` saves each job that held."""
 
 
-class KeptLaunches(NamedTuple):
+class LaunchJob(NamedTuple):
     """A module, the options that ptxas had for it, and its launches."""
 
     ptx: bytes
@@ -25,16 +25,18 @@ class KeptLaunches(NamedTuple):
     plan: Plan
 
 
-def keep_if_asked(kept: KeptLaunches) -> None:
+def keep_if_asked(job: LaunchJob) -> None:
     """Save one file for each different module and plan, if KEEP_VARIABLE names a folder."""
     if folder := os.environ.get(KEEP_VARIABLE):
-        ptx, flags, plan = kept
+        ptx, flags, plan = job
         content = json.dumps([ptx.decode("latin-1"), flags, plan.comments, plan.data_dir])
         name = f"{hashlib.sha256(content.encode()).hexdigest()[:12]}-{Path(plan.name).name}.json"
         storage.write_atomically(Path(folder, name), content.encode())
 
 
-def load_kept(path: Path) -> KeptLaunches:
+def load_job(path: Path) -> LaunchJob:
+    """Read a file that `keep_if_asked` wrote."""
     ptx, flags, comments, data = json.loads(path.read_bytes())
     text = "".join(f"// {comment}\n" for comment in comments)
-    return KeptLaunches(ptx.encode("latin-1"), flags, parse_plan(text, path.stem[13:], data))
+    name = path.stem.partition("-")[2]
+    return LaunchJob(ptx.encode("latin-1"), flags, parse_plan(text, name, data))
