@@ -86,7 +86,7 @@ class TestOnTheStandIn(Scenarios):
     def test_the_optimiser_is_not_blamed_for_ptx_that_is_wrong(self, gpu_run):
         outcome = gpu_run(MISCOMPILED.format(9), extra=STORING % 5)
         assert_fails(outcome, "the compiler or the test is at fault", "got 5", "It passes at -O0.")
-        assert "optimiser" not in outcome.text and "Reproducer" not in outcome.text
+        assert "likely cause" not in outcome.text and "Reproducer" not in outcome.text
 
     def test_ptx_that_is_right_gets_a_reproducer_although_no_level_passes(self, gpu_run):
         outcome = gpu_run(MISCOMPILED.format(5), extra=STORING % 5)

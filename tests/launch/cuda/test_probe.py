@@ -209,7 +209,8 @@ def test_a_driver_that_the_loader_does_not_know_is_found_and_loaded(tmp_path, pl
 @without_a_driver
 def test_run_with_no_driver_exits_2(saxpy):
     result = support.cli("run", saxpy)
-    assert (result.returncode, result.stderr) == (2, f"ptxprobe: error: {gpu.NO_DRIVER}\n")
+    assert result.returncode == 2
+    assert result.stderr.startswith(f"ptxprobe: error: {gpu.NO_DRIVER}; --cpu")
 
 
 def test_run_follows_the_visible_devices(tmp_path):
@@ -266,7 +267,7 @@ def test_the_base_install_checks_comments_and_says_what_to_install(tmp_path, sax
         print(main(["run", {str(saxpy)!r}, "--check-only"]), main(["run", {str(saxpy)!r}]))
     """
     output = python(code, env=standin.StandIn(tmp_path).env)
-    assert output.endswith("run `pip install '.[launch]'` in a clone\n0 2\n")
+    assert "run `pip install '.[launch]'` in a clone" in output and output.endswith("\n0 2\n")
 
 
 def test_devices_are_kept_on_disk_until_the_machine_changes(tmp_path, fresh_home):
