@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 
 from ptxprobe.errors import NotFound
 from ptxprobe.toolkits import find
+from ptxprobe.tools import files
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.native import run_native
 from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, Fault, Outcome
@@ -20,6 +22,8 @@ _NOT_ABOUT_THE_INPUT = {
     ),
     BREAKDOWN: re.compile(r"Couldn't find the `\w+` binary|`\w+` invocation failed, error .*"),
 }
+_BAD_FIRST_BYTE = re.compile(r"^(.+):1:1: error: unexpected character", re.MULTILINE)
+_BOM_CAUSE = b"note: it starts with a UTF-8 byte order mark (BOM), which MLIR cannot read\n"
 
 
 def run(call: Call) -> Outcome:
@@ -29,7 +33,16 @@ def run(call: Call) -> Outcome:
         for kind, sign in _NOT_ABOUT_THE_INPUT.items():
             if complaint := sign.search(outcome.text):
                 return outcome._replace(fault=Fault(kind, complaint[0]))
+        if (found := _BAD_FIRST_BYTE.search(outcome.text)) and _has_bom(call, found[1]):
+            return outcome._replace(stderr=outcome.stderr + _BOM_CAUSE)
     return outcome
+
+
+def _has_bom(call: Call, name: str) -> bool:
+    if name == "<stdin>":
+        return call.stdin.startswith(codecs.BOM_UTF8)
+    is_file = os.path.isfile(os.path.join(call.cwd, name))
+    return is_file and files.read(call, name).startswith(codecs.BOM_UTF8)
 
 
 def translate(call: Call) -> Outcome:

@@ -137,6 +137,20 @@ def test_only_an_answer_about_the_input_is_a_refusal(tmp_path):
     assert call("mlir-opt", TO_CUBIN, path=str(tmp_path)).fault.kind == BREAKDOWN
 
 
+def test_a_byte_order_mark_is_named(tmp_path):
+    marked = support.write(tmp_path / "marked.mlir", "\ufeff" + module("sm_80"))
+    assert "byte order mark" in call("mlir-opt", str(marked)).text
+    assert "byte order mark" in call("mlir-opt", stdin="\ufeff").text
+    assert "byte order mark" not in call("mlir-opt", stdin="\u00e9").text
+
+
+def test_a_refusal_can_be_expected_although_it_leaves_no_ptx(tmp_path):
+    lines = f"// XFAIL: *\n// RUN: mlir-opt %s {TO_PTX} | %mlir-ptx | FileCheck %s\n// CHECK: ret\n"
+    support.write(tmp_path / "suite" / "refused.mlir", lines + "no.such.operation")
+    _, results = support.results(tmp_path / "suite", f"--mlir={llvm_program('mlir-opt')}")
+    assert results["refused.mlir"]["status"] == "XFAIL"
+
+
 def test_each_toolkit_of_a_run_assembles_for_itself(tmp_path):
     line = f"// RUN: mlir-opt %s {TO_CUBIN} -o /dev/null\n"
     support.write(tmp_path / "suite" / "blackwell.mlir", line + module("sm_100"))
