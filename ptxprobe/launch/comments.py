@@ -9,8 +9,10 @@ EXPECT-ERROR: CUDA_ERROR_NAME [| CUDA_ERROR_NAME]...
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
+from collections.abc import Mapping
 
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import TEST_LIMIT, read_file
@@ -48,21 +50,32 @@ def read_plan(path: StrPath, data_dir: StrPath | None = None) -> Plan:
     return parse_plan(read_file(path, TEST_LIMIT), os.fspath(path), folder)
 
 
-def parse_plan(text: str | bytes, name: str = "<comments>", data_dir: StrPath = ".") -> Plan:
-    """Raises BadInput, as `name:line: cause`. Text with no launch comments gives an empty plan."""
+def parse_plan(
+    text: str | bytes,
+    name: str = "<comments>",
+    data_dir: StrPath = ".",
+    returned: Mapping[str, str] | None = None,
+) -> Plan:
+    """Raises BadInput, as `name:line: cause`. Text with no launch comments gives an empty plan.
+
+    `returned` has more buffers, each as what follows its name in a BUFFER line. The caller gets
+    their final contents, and checks those itself.
+    """
     text = _decoded(text) if isinstance(text, bytes) else text
     if "\0" in text[:1024].rstrip("\0"):
         raise BadInput(f"{name} is binary or UTF-16; save it as ASCII or UTF-8")
     reader = _Reader(name, os.path.abspath(data_dir))
     comments = []
-    for directive in directives(text, name):
+    given = [Directive(0, "BUFFER", f"{key} {rest}") for key, rest in (returned or {}).items()]
+    for directive in itertools.chain(given, directives(text, name)):
         comments.append(f"{directive.keyword}: {directive.text}")
         try:
             reader.take(directive)
         except ValueError as error:
             raise mistake(name, directive.line, error) from None
-    _require_checks(reader.plan)
-    return reader.plan._replace(comments=tuple(comments))
+    plan = reader.plan._replace(comments=tuple(comments), returned=tuple(returned or ()))
+    _require_checks(plan)
+    return plan
 
 
 def _decoded(text: bytes) -> str:
@@ -169,7 +182,7 @@ def _failing(launch: Launch, text: str) -> Launch:
 
 def _require_checks(plan: Plan) -> None:
     """Backwards, since a launch may feed a later one that is checked."""
-    checked: set[str] = set()
+    checked = set(plan.returned)
     for launch in reversed(plan.launches):
         given = plan.buffers_of(launch)
         checked |= {expectation.buffer for expectation in launch.expectations}

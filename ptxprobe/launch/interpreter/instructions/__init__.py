@@ -15,5 +15,6 @@ from ptxprobe.launch.interpreter.instructions import (  # noqa: F401
     loads,
     moves,
     synchronisation,
+    video,
     warps,
 )
