@@ -26,18 +26,21 @@ A comment `ptxprobe: ignore[RULE]` silences the directive below it.
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 
 from ptxprobe.cli import options
 from ptxprobe.errors import BadInput
-from ptxprobe.inputs import TEST_LIMIT, read_file
 from ptxprobe.lint import files, toolkit_sets
+from ptxprobe.lint.batch import Chore, lint_all
 from ptxprobe.lint.coverage import coverage_of
-from ptxprobe.lint.findings import Review, Rule
-from ptxprobe.lint.saving import Change, write_changes
+from ptxprobe.lint.findings import Rule
+from ptxprobe.lint.saving import write_changes
 from ptxprobe.lint.silence import Silence
 from ptxprobe.reports import findings as render
 from ptxprobe.reports.style import style_for
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -96,16 +99,13 @@ def run(arguments: argparse.Namespace) -> int:
     if not paths:
         raise BadInput(f"no test files in {', '.join(arguments.paths)}; name the files themselves")
 
-    reviews: list[Review] = []
-    changes: list[Change] = []
-    for path in options.with_progress(paths, len(paths), "files"):
-        content = read_file(path, TEST_LIMIT)
-        if arguments.fix or arguments.diff:
-            mended, review = files.mend(path, content, criteria)
-            changes += [Change(path, content, mended)] * (mended != content)
-        else:
-            review = files.review(path, content, criteria)
-        reviews.append(review)
+    # A review makes many short-lived objects, and few cycles.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    results = lint_all(paths, Chore(criteria, mends=arguments.fix or arguments.diff))
+    shown = options.with_progress(results, len(paths), "files")
+    by_path = {each.review.file: each for each in shown}
+    reviews = [by_path[path].review for path in paths]
+    changes = [change for path in paths if (change := by_path[path].change)]
 
     commands = [command for review in reviews for command in review.commands]
     coverage = coverage_of(commands, scope) if arguments.coverage else None

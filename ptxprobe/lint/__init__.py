@@ -5,5 +5,5 @@ dataflow, workspace, cases       which commands reach ptxas, with what, and unde
 demand, conditions, intent       where a command can work, and where its guards let it run
 rules, low_isa, march            the findings
 mend/                            the edits that answer them
-files                            all of that for one file
+files, batch                     all of that for one file, and for many
 """

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lint.branches import MARK, Expansion, Guard, GuardPath, Program, tree_of
@@ -18,7 +19,7 @@ from ptxprobe.lint.workspace import Content, Neighbours, Workspace
 
 EXPRESSION_LIMIT = 500
 
-_SIGN_OF_WRITING = re.compile(r"-o[ =\t]|>|split-file|cp |mv |tee |sed ")
+_SIGN_OF_FILES = re.compile(r">|-o[\s=]|(?:output|split)-file|(?:cp|mv|tee|sed|mkdir)\s|elf\.o")
 _SIGN_OF_PTXAS = re.compile(r"ptxas|%if|%gpu|%sass|clang|mlir-opt|%sycl|icpx")
 _SIGN_OF_A_GPU_BUILD = re.compile("|".join((*SERIALISING_PASSES, "-arch[= ]sm_")))
 _ITEM = re.compile(r"[^,]+")
@@ -99,6 +100,8 @@ class Test:
     """What REQUIRES and UNSUPPORTED ask."""
     xfails: list[Guard] = field(default_factory=list)
     always_xfails: bool = False
+    passes_files: bool = False
+    """Whether one command may write a file for another."""
     runs: list[Run] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
     faults: list[tuple[int, str]] = field(default_factory=list)
@@ -145,14 +148,14 @@ def _add_expressions(test: Test, directive: Directive) -> None:
 
 def _add_run(test: Test, run: Run, workspace: Workspace) -> None:
     test.runs.append(run)
-    may_write = _SIGN_OF_WRITING.search(run.text.value)
-    is_of_interest = _SIGN_OF_PTXAS.search(run.text.value)
+    may_write, is_of_interest = _signs_in(run.text.value)
+    test.passes_files |= may_write
     if not (may_write or is_of_interest):
         return
     try:
         run.guards, run.programs, expansions = tree_of(run.text, run.directive.line)
     except BadInput as error:
-        test.faults += [(run.directive.line, str(error))] * bool(is_of_interest)
+        test.faults += [(run.directive.line, str(error))] * is_of_interest
         return
     if not expansions:
         for program in run.programs:
@@ -160,6 +163,12 @@ def _add_run(test: Test, run: Run, workspace: Workspace) -> None:
     for expansion in expansions:
         if may_write or MARK in expansion.command:
             _add_expansion(test, run, expansion, workspace)
+
+
+@lru_cache(maxsize=8192)
+def _signs_in(line: str) -> tuple[bool, bool]:
+    """Whether a RUN line may pass a file on, and whether it may have a guard or reach ptxas."""
+    return bool(_SIGN_OF_FILES.search(line)), bool(_SIGN_OF_PTXAS.search(line))
 
 
 def _add_expansion(test: Test, run: Run, expansion: Expansion, workspace: Workspace) -> None:

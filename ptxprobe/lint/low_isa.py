@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lint.branches import tree_of
@@ -20,8 +21,7 @@ _PTX_FEATURE = re.compile(r"\+ptx[0-9]{2,4}")
 def low_isa_errors(test: Test) -> Iterator[Finding]:
     """An error for each command that asks LLVM for an ISA below the lowest of its SM."""
     for run in test.runs:
-        features = _PTX_FEATURE.findall(run.text.value)
-        if not (features and _any_too_low(tuple(_SM.findall(run.text.value)), tuple(features))):
+        if "+ptx" not in run.text.value or not _may_be_at_fault(run.text.value):
             continue
         codegens = _codegens(run, test.is_cuda)
         is_sole_sm = len({each.header.target for each in codegens}) == 1
@@ -37,9 +37,9 @@ def low_isa_errors(test: Test) -> Iterator[Finding]:
 
 
 @lru_cache(maxsize=4096)
-def _any_too_low(sms: tuple[str, ...], features: tuple[str, ...]) -> bool:
-    """Whether some pair of them is at fault. That spares nearly every line its parsing."""
-    pairs = ((sm, feature) for sm in set(sms) for feature in set(features))
+def _may_be_at_fault(line: str) -> bool:
+    """Whether any ISA in `line` is too low for any SM in it. Most lines then need no parsing."""
+    pairs = product(set(_SM.findall(line)), set(_PTX_FEATURE.findall(line)))
     return any(from_backend(sm, [feature], None, False).low_isa for sm, feature in pairs)
 
 

@@ -13,6 +13,7 @@ from ptxprobe.lint.demand import Arch, Demand, contradiction, refusal_of, works_
 from ptxprobe.lint.findings import Command, Finding, Fix, Rule
 from ptxprobe.lint.intent import Intent, as_written
 from ptxprobe.lint.mend.planner import Planner
+from ptxprobe.lint.mend.renaming import Renamer
 from ptxprobe.lint.silence import IsSilenced
 from ptxprobe.lint.toolkit_sets import NO_PTXAS, Toolkits, described
 
@@ -21,10 +22,13 @@ def findings_in(test: Test, scope: Toolkits, is_silenced: IsSilenced) -> Iterato
     """The errors, notes and offers for the guards of `test`, on the toolkits of `scope`."""
     intent = Intent(test, is_silenced)
     planner = Planner(intent, scope)
-    yield from _wording(intent, planner)
+    renamer = Renamer(intent, planner)
+    yield from _wording(intent, renamer)
     yield from _never_true(intent, planner, scope)
     for case in () if test.always_xfails else test.cases:
-        yield from _failures(intent, planner, case, scope)
+        for finding in _failures(intent, planner, case, scope):
+            if finding.rule != Rule.TOO_WEAK or not renamer.also_mends(case):
+                yield finding
     yield from _dropped_sms(intent, planner, scope)
 
 
@@ -38,10 +42,10 @@ def commands_in(test: Test, scope: Toolkits) -> list[Command]:
     return list(commands.values())
 
 
-def _wording(intent: Intent, planner: Planner) -> Iterator[Finding]:
+def _wording(intent: Intent, renamer: Renamer) -> Iterator[Finding]:
     """Bad syntax, names that are never defined, and exact versions."""
     for guard in intent.guards:
-        fix = planner.for_wording(guard) if intent.is_misworded(guard) else None
+        fix = renamer.fix_for(guard) if intent.is_misworded(guard) else None
         if guard.fault:
             yield Finding(guard.line, Rule.SYNTAX, guard.fault, fix)
         for fault in intent.name_faults.get(guard, ()):
@@ -106,7 +110,7 @@ def _failures(intent: Intent, planner: Planner, case: Case, scope: Toolkits) -> 
             yield Finding(case.line, Rule.MISSING_ARCH, message, Fix(flag, edits), toolkits=lacking)
             refused &= ~lacking
     failing = refused | small_gpu | no_input
-    if not failing or planner.is_mended_by_rewording(case):
+    if not failing:
         return
     reasons = [*_refusals(demand, refused)]
     if small_gpu:

@@ -9,6 +9,7 @@ lit's own parser forgets where each stage stood, which an edit must know.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _DOUBLE_QUOTED = r'"(?:[^"\\]|\\.)*+"'
@@ -35,6 +36,7 @@ class Stage(NamedTuple):
     """Such as `<`, `>` or `2>` -> the file."""
 
 
+@lru_cache(maxsize=4096)
 def stages_in(command: str) -> list[Stage] | None:
     """The stages of `command`, or None if it has an open quote or a redirection with no file.
 

@@ -12,7 +12,7 @@ import pytest
 import support
 from ptxprobe.cli import main
 from ptxprobe.inputs import TEST_LIMIT
-from ptxprobe.lint import files, script_lines
+from ptxprobe.lint import batch, files, script_lines
 
 GUARDS = support.DATA / "guards"
 WEAK = (GUARDS / "dropped_sm.ll").read_bytes()
@@ -113,6 +113,22 @@ def test_a_silenced_missing_arch_is_not_added_by_another_fix(lint, weak):
     weak.write_text("; RUN: %if ptxas-11.8 %{ llc -mtriple=nvptx64 -mcpu=sm_80 | %ptxas-verify %}")
     assert lint(weak, "--fix", "--ignore=missing-arch").returncode == 0
     assert "-arch" not in weak.read_text()
+
+
+def test_workers_report_and_mend_as_one_process_does(lint, tmp_path, monkeypatch):
+    paths = [tmp_path / f"{number:04}.ll" for number in range(batch.FEWEST_FILES_FOR_WORKERS)]
+    for number, path in enumerate(paths):
+        path.write_bytes(b"" if number % 30 else WEAK)
+    shared = support.cli("lint", ".", "--format=json", cwd=tmp_path)
+    monkeypatch.setattr(batch, "FEWEST_FILES_FOR_WORKERS", len(paths) + 1)
+    assert shared.stdout == lint(".", "--format=json").stdout
+    paths[-1].write_text(PAST_A_LIMIT["line"])
+    refused = support.cli("lint", tmp_path, "--fix")
+    assert (refused.returncode, paths[-1].name in refused.stderr) == (2, True)
+    assert paths[0].read_bytes() == WEAK
+    paths[-1].write_text("")
+    assert support.cli("lint", tmp_path, "--fix").returncode == 0
+    assert {path.read_bytes() for path in paths} == {b"", SOUND}
 
 
 def test_coverage_names_the_fewest_toolkits(lint, tmp_path):

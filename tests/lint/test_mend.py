@@ -47,6 +47,7 @@ def only_on_sm_90(text):
         when("ptxas", f"{MAKE} -o %t && FileCheck %s < %t «&& {CHECK} < %t»"),
         when("ptxas", f"{MAKE} | tee %t «| {CHECK}»") + "\n" + when("ptxas", "FileCheck %s < %t"),
         when("ptxas", f"{LLC} | %ptxas-verify && {MAKE} «| {CHECK}»"),
+        when("ptxas", f"{MAKE} «| {CHECK}»") + " %else %{ echo skipped %}",
     ],
 )
 def test_only_ptxas_goes_behind_a_new_guard(text):
@@ -94,12 +95,18 @@ def test_a_guard_is_narrowed_where_all_behind_it_depends_on_ptxas(text):
         when("ptxas-12.3", f"{MAKE} | %ptxas-verify -arch=sm_80 -v"),
         when("ptxas-12.3", f"FileCheck %s < %s && {SM70} -v 2>&1 | FileCheck %s"),
         when("ptxas-sm_70", f"{LLC} -o %t") + "\n" + when("ptxas-12.3", "FileCheck %s < %t"),
+        when("asserts", guarded("ptxas", f"{SM90} -o %t.o")) + "\n" + when("ptxas", "nvdisasm %t.o"),
         when("ptxas && !ptxas-12.0", f"FileCheck %s < %s && {NARROW}"),
     ],
 )  # fmt: skip
 def test_an_error_is_left_to_a_person_where_every_edit_would_do_harm(text):
     assert errors(text)
     assert not any(finding.is_fixable for finding in review(text).findings)
+
+
+def test_a_floor_is_not_put_right_around_a_guard_that_still_lets_a_failure_in():
+    line = when("ptxas && !ptxas-12.0", f"FileCheck %s < %s && {NARROW}")
+    assert fixed(f"REQUIRES: ptxas-11.8\n{line}") == f"REQUIRES: ptxas-11.8\n{line}"
 
 
 def test_an_excluded_release_keeps_its_meaning_when_the_guard_is_narrowed():

@@ -47,18 +47,24 @@ class Dependence:
 
     def __init__(self, test: Test) -> None:
         self._test = test
+        self._nodes: dict[Run, list[Node]] = {}
+        self._behind: dict[Guard, list[Node]] = {}
+        self._has_read_files = False
 
     def node_of(self, case: Case) -> Node | None:
         """The stage that starts ptxas; None if its line cannot be parsed."""
         at = case.program.start
-        return next((n for n in self._nodes[case.run] if n.stage.start <= at < n.stage.end), None)
+        return next((n for n in self._line(case.run) if n.stage.start <= at < n.stage.end), None)
 
     def behind(self, guards: Iterable[Guard]) -> list[Node]:
         """The stages that run only where one of `guards` lets them."""
         found: list[Node] = []
         for guard in guards:
-            everything = (node for nodes in self._nodes.values() for node in nodes)
-            found += self._behind.get(guard, ()) if guard.keyword == "%if" else everything
+            if guard.keyword == "%if":
+                self._line(self._runs[guard.line])
+                found += self._behind.get(guard, ())
+            else:
+                found += (node for run in self._test.runs for node in self._line(run))
         return found
 
     def guards_to_narrow_with(self, guards: list[Guard], cases: list[Case]) -> list[Guard] | None:
@@ -71,19 +77,16 @@ class Dependence:
         needed = _downstream(filter(None, assemblers))
         behind = set(self.behind(guards))
         is_whole_test = guards[0].keyword != "%if"
-        if None in assemblers or (is_whole_test and not all(self._nodes.values())):
+        if None in assemblers or (is_whole_test and not all(map(self._line, self._test.runs))):
             return None
         for node in behind:
             is_preparation = node in needed or node.readers or node.tool in _CHECK_NOTHING
             feeds_others = node not in needed and not behind.issuperset(node.readers)
             if not is_preparation or feeds_others or node.hides_commands:
                 return None
-        condition = guards[0].condition
         others: dict[Guard, None] = {}
         for node in needed - behind:
-            alike = [
-                guard for guard, truth in node.within if truth and guard.condition == condition
-            ]
+            alike = [other for other, truth in node.within if truth and _follows(other, guards[0])]
             if not alike or not needed.issuperset(self.behind(alike)):
                 return None
             others[alike[0]] = None
@@ -100,28 +103,42 @@ class Dependence:
         }
 
     @cached_property
-    def _behind(self) -> dict[Guard, list[Node]]:
-        behind: dict[Guard, list[Node]] = {}
-        for node in (node for nodes in self._nodes.values() for node in nodes):
-            for guard, truth in node.within:
-                if truth:
-                    behind.setdefault(guard, []).append(node)
-        return behind
+    def _runs(self) -> dict[int, Run]:
+        return {run.directive.line: run for run in self._test.runs}
 
-    @cached_property
-    def _nodes(self) -> dict[Run, list[Node]]:
-        nodes = {run: _nodes_of(run) for run in self._test.runs}
-        # A write under the same conditions, or under none, replaces an earlier one.
-        last_writers: dict[str, dict[Conditions, Node]] = {}
-        for node in (node for line in nodes.values() for node in line):
-            written = _files_written(node)
-            for name in _files_named(node.stage) - written if last_writers else ():
-                for writer in last_writers.get(name, {}).values():
-                    _link(writer, node)
-            for name in written:
-                kept = last_writers.get(name, {}) if node.within else {}
-                last_writers[name] = {**kept, as_written(node.within): node}
-        return nodes
+    def _line(self, run: Run) -> list[Node]:
+        """The stages of one line. Other lines are read only if files may link them to it."""
+        if not self._has_read_files:
+            self._has_read_files = True
+            if self._test.passes_files:
+                _link_through_files(node for each in self._test.runs for node in self._line(each))
+        if run not in self._nodes:
+            self._nodes[run] = _nodes_of(run)
+            for node in self._nodes[run]:
+                for guard, truth in node.within:
+                    if truth:
+                        self._behind.setdefault(guard, []).append(node)
+        return self._nodes[run]
+
+
+def _follows(reader: Guard, writer: Guard) -> bool:
+    """Whether `reader` says what `writer` does, and is reached only where `writer` is."""
+    is_reached_alike = set(as_written(writer.within)) <= set(as_written(reader.within))
+    return reader.condition == writer.condition and is_reached_alike
+
+
+def _link_through_files(nodes: Iterable[Node]) -> None:
+    """Link each of `nodes`, which are in order, to the last writers of the files that it names."""
+    # A write under the same conditions, or under none, replaces an earlier one.
+    last_writers: dict[str, dict[Conditions, Node]] = {}
+    for node in nodes:
+        written = _files_written(node)
+        for name in _files_named(node.stage) - written if last_writers else ():
+            for writer in last_writers.get(name, {}).values():
+                _link(writer, node)
+        for name in written:
+            kept = last_writers.get(name, {}) if node.within else {}
+            last_writers[name] = {**kept, as_written(node.within): node}
 
 
 def _nodes_of(run: Run) -> list[Node]:
