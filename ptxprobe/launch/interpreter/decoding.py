@@ -10,6 +10,7 @@ the instruction is not modelled, so a new modifier is never ignored.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -179,6 +180,20 @@ def instruction(*names: str, of_floats: bool = False) -> Callable[[_Definition],
 
 
 def decode(module: LoadedModule, routine: Routine, index: int) -> Decoded:
+    """An instruction that is not modelled stops the launch only if some thread does it."""
+    predicate = routine.code[index].predicate
+    condition = predicate and Operands(routine.scopes[index]).reader(predicate, "pred")
+    try:
+        return Decoded(action_of(module, routine, index), condition)
+    except NotModelled as stop:
+        return Decoded(functools.partial(_refuse, stop.cause), condition)
+
+
+def _refuse(cause: str, _: Threads) -> None:
+    raise NotModelled(cause)
+
+
+def action_of(module: LoadedModule, routine: Routine, index: int) -> Action:
     found = routine.code[index]
     name, table = found.opcode, _DEFINITIONS
     if found.mnemonic in _FLOAT_DEFINITIONS and any(
@@ -191,4 +206,4 @@ def decode(module: LoadedModule, routine: Routine, index: int) -> Decoded:
     op = Op(module, routine, index, name)
     action = table[name](op)
     op.finish()
-    return Decoded(action, found.predicate and op.operands.reader(found.predicate, "pred"))
+    return action
