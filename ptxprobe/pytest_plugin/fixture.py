@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
-from ptxprobe.errors import NotFound
+from ptxprobe.errors import BadInput, NotFound
 from ptxprobe.features.toolchain import Toolchain
+from ptxprobe.pytest_plugin import INTERPRET_CHOICES, INTERPRETED, LAUNCHED
+from ptxprobe.pytest_plugin.lookahead import Lookahead
 from ptxprobe.values.report import Report
 from ptxprobe.values.target import TargetLike
 from ptxprobe.values.version import Version, VersionLike
@@ -17,18 +18,21 @@ from ptxprobe.verify.api import Flags, ModuleLike, source_of, split_flags
 from ptxprobe.verify.results import Assembly
 
 if TYPE_CHECKING:
-    from ptxprobe.launch.results import RunResult
-
-Assembler = Callable[[Report, ModuleLike, dict[str, object]], Assembly]
-"""Builds a module, given the keyword arguments of `ptxprobe.assemble`."""
+    from ptxprobe.pytest_plugin.launching import Arrays, Launches
 
 
 class Ptxas:
     """One toolkit, as a test sees it."""
 
-    def __init__(self, report: Report, toolchain: Toolchain, assembler: Assembler) -> None:
+    def __init__(
+        self,
+        report: Report,
+        toolchain: Toolchain,
+        request: pytest.FixtureRequest,
+        lookahead: Lookahead,
+    ) -> None:
         self.report = report
-        self._toolchain, self._assembler = toolchain, assembler
+        self._toolchain, self._request, self._lookahead = toolchain, request, lookahead
 
     def __repr__(self) -> str:
         return f"<ptxas {self.version} at {self.report.path}>"
@@ -74,7 +78,7 @@ class Ptxas:
             "lowest_isa": lowest_isa,
             "block_size": block_size,
         }
-        result = self._assembler(self.report, module, options)
+        result = self._lookahead.assemble(self._request.node, self.report, module, options)
         if check and (not result.ok or (strict and result.verdict != "ok")):
             pytest.fail(f"{result.verdict} on ptxas {self.version}: {result.message}")
         return result
@@ -84,21 +88,35 @@ class Ptxas:
         module: ModuleLike,
         comments: str | None = None,
         *,
+        arrays: Arrays | None = None,
         flags: Flags = (),
+        interpret: str | None = None,
         check: bool = True,
-    ) -> RunResult:
-        """As `ptxprobe run` does, by `comments` or the module's own. With no GPU it skips."""
-        __tracebackhide__ = True
-        from ptxprobe.launch.comments import parse_plan
-        from ptxprobe.tools.gpu.run import run_module
+    ) -> Launches:
+        """Make the launches of `comments`, or of the module's own comments, and check them.
 
-        source = source_of(module)
-        name, ptx = source.name, source.read()
-        plan = parse_plan(ptx if comments is None else comments, name, os.path.dirname(name))
+        Each of `arrays` is a buffer of that name, and the result has its final contents. Where no
+        GPU can run the launches they are interpreted; where that cannot either, the test skips.
+        """
+        __tracebackhide__ = True
+        from ptxprobe.pytest_plugin.launching import LaunchOrder, launch
+
+        interpret = interpret or self._request.config.getoption("ptxas_interpret")
+        if interpret not in INTERPRET_CHOICES:
+            raise BadInput(f"interpret takes {', '.join(INTERPRET_CHOICES)}, not {interpret!r}")
+        source, given = source_of(module), split_flags(flags)
+        order = LaunchOrder(self.report, source, comments, arrays or {}, given, interpret)
         try:
-            result = run_module(self.report, ptx, plan, flags=split_flags(flags))
+            result = launch(order, self._new_folder)
         except NotFound as reason:
             pytest.skip(str(reason))
+        counts = {LAUNCHED: result.launched, INTERPRETED: result.interpreted}
+        self._request.node.user_properties += [pair for pair in counts.items() if pair[1]]
         if check and not result.ok:
             pytest.fail(result.diagnostics)
         return result
+
+    def _new_folder(self) -> Path:
+        """A folder that outlasts the test, since a reproducer may refer to the arrays in it."""
+        factory: pytest.TempPathFactory = self._request.getfixturevalue("tmp_path_factory")
+        return factory.mktemp("ptxprobe")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from functools import partial
 
 import pytest
 
@@ -20,6 +19,7 @@ _LOOKAHEAD = pytest.StashKey[Lookahead]()
 
 
 def check_options(config: pytest.Config) -> None:
+    """Stop the run if a toolkit is missing, or does not meet `--ptxas-require`."""
     try:
         for toolchain in _toolchains(config):
             for expression in config.getoption("ptxas_require"):
@@ -30,6 +30,7 @@ def check_options(config: pytest.Config) -> None:
 
 
 def parametrize(metafunc: pytest.Metafunc) -> None:
+    """Repeat a test that has the marker or the fixture for each toolkit."""
     if "ptxas" not in metafunc.fixturenames:
         if not metafunc.definition.get_closest_marker("ptxas"):
             return
@@ -40,6 +41,7 @@ def parametrize(metafunc: pytest.Metafunc) -> None:
 
 
 def enforce_markers(item: pytest.Item) -> None:
+    """Skip the test unless the expression of each of its markers holds."""
     with _errors_fail_the_test():
         toolchain = _toolchain_of(item)
         judgements = [
@@ -53,14 +55,15 @@ def enforce_markers(item: pytest.Item) -> None:
             item.add_marker(pytest.mark.skip(reason=judgement.summary))
 
 
-def fixture_for(item: pytest.Item) -> Ptxas:
+def fixture_for(request: pytest.FixtureRequest) -> Ptxas:
+    """The value of the `ptxas` fixture. It skips the test if there is no ptxas."""
     with _errors_fail_the_test():
-        toolchain = _toolchain_of(item)
+        toolchain = _toolchain_of(request.node)
     if toolchain.ptxas is None:
         pytest.skip("no ptxas is in use; fetch one with `ptxprobe install 13`")
-    if _LOOKAHEAD not in item.config.stash:
-        item.config.stash[_LOOKAHEAD] = Lookahead(item.session)
-    return Ptxas(toolchain.ptxas, toolchain, partial(item.config.stash[_LOOKAHEAD].assemble, item))
+    if _LOOKAHEAD not in request.config.stash:
+        request.config.stash[_LOOKAHEAD] = Lookahead(request.session)
+    return Ptxas(toolchain.ptxas, toolchain, request, request.config.stash[_LOOKAHEAD])
 
 
 def _toolchain_of(item: pytest.Item) -> Toolchain:
@@ -81,7 +84,7 @@ def _toolchains(config: pytest.Config) -> list[Toolchain]:
 
 @contextlib.contextmanager
 def _errors_fail_the_test() -> Iterator[None]:
-    """A misspelt feature or a broken ptxas is never a reason to skip."""
+    """Make a failure of a misspelt feature or a broken ptxas, which is never a reason to skip."""
     try:
         yield
     except PtxprobeError as error:

@@ -38,7 +38,7 @@ def test_without_the_option_the_default_ptxas_serves(pytester):
     pytester.runpytest_subprocess("--ptxas=none").assert_outcomes(passed=1, skipped=2)
 
 
-def test_mistakes_fail_and_a_launch_with_no_gpu_skips(pytester, monkeypatch):
+def test_mistakes_fail_and_a_launch_with_no_gpu_and_no_interpreter_skips(pytester, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     pytester.makepyfile(f"""
         import pytest
@@ -59,7 +59,7 @@ def test_mistakes_fail_and_a_launch_with_no_gpu_skips(pytester, monkeypatch):
         def test_launch(ptxas):
             ptxas.run({kernel()!r}, "// LAUNCH: k<<<1, 1>>>()")
     """)
-    result = pytester.runpytest_subprocess()
+    result = pytester.runpytest_subprocess("--ptxas-interpret=no")
     result.assert_outcomes(errors=1, failed=3, skipped=1)
     result.stdout.fnmatch_lines(["*did you mean ptxas-sm_90?*"])
 

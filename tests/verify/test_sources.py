@@ -141,7 +141,9 @@ def test_what_has_no_ptx_gets_a_message_that_says_what_to_do(built, tmp_path):
     (tmp_path / "cut.fatbin").write_bytes((built / "two.fatbin").read_bytes()[:100])
     whole = wheel(tmp_path / "pure.whl", {"pkg/__init__.py": "pass"}).read_bytes()
     (tmp_path / "cut.whl").write_bytes(whole[:40])
+    (tmp_path / "old_mac.txt").write_bytes(b"Fatbin ptx code:\r====\rarch = sm_80\r")
     for path, advice in {
+        tmp_path / "old_mac.txt": "lone CR",
         built / "k.cu": "nvcc -ptx",
         built / "code.fatbin": "code=compute_80",
         built / "a.cubin": "give its PTX",

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:member \S|Fatbin \w+ code:)")
 _HEADING = re.compile(
-    rb"(?:^|(?<=\xef\xbb\xbf))(?:member .*:(?P<member>[^:\n]+):\r?$"
-    rb"|Fatbin (?P<kind>\w+) code:\r?\n=+\r?\n(?P<fields>(?:[a-z].*\n)*))",
+    rb"(?:^|(?<=\xef\xbb\xbf))(?:member .*:(?P<member>[^:\n]+):[ \t\r]*$"
+    rb"|Fatbin (?P<kind>\w+) code:\s+=+[ \t\r]*\n(?P<fields>(?:[a-z].*\n)*))",
     re.MULTILINE,
 )
 _FIELD = re.compile(r"^(\w+) = (.*?)\s*$", re.MULTILINE)

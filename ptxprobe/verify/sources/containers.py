@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT
 from ptxprobe.process.scratch import check_room
+from ptxprobe.ptx.header import has_only_cr_line_ends
 from ptxprobe.tools.cuobjdump.dump import images_in
 from ptxprobe.tools.cuobjdump.run import find_cuobjdump, write_dump
 from ptxprobe.verify.request import INSIDE, NUMBERED, Source, harmless_flags
@@ -72,7 +73,7 @@ class Unpacker:
     def _in_dump(self, file: str, name: str) -> list[Source]:
         sources: dict[tuple[Source, bytes], Source] = {}
         with _mapped(file) as dump:
-            images = list(images_in(dump))
+            start, images = dump[:START_SIZE], list(images_in(dump))
             for image in (image for image in images if image.kind == "ptx"):
                 inner = INSIDE.join(filter(None, (name, image.origin, image.arch)))
                 _check_size(inner, image.text.stop - image.text.start)
@@ -82,6 +83,8 @@ class Unpacker:
                 # A program can hold a module twice: as relocatable code, and linked.
                 if (key := (source, hashlib.sha256(text).digest())) not in sources:
                     sources[key] = source._replace(path=self.write(text))
+        if has_only_cr_line_ends(start):
+            raise BadInput(f"the lines of {name} end in a lone CR; save it with LF or CRLF")
         if images and not sources:
             arches = ", ".join(dict.fromkeys(image.arch for image in images))
             self._left_out.append(f"{name} has code for {arches}, but no PTX; {_EMBED_PTX}")

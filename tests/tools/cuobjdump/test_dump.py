@@ -13,7 +13,9 @@ IMAGES = st.tuples(
 )
 
 
-@given(st.lists(IMAGES, min_size=1, max_size=4), st.sampled_from(["\n", "\r\n"]), st.booleans())
+@given(
+    st.lists(IMAGES, min_size=1, max_size=4), st.sampled_from(["\n", "\r\n", " \n"]), st.booleans()
+)
 def test_what_is_written_as_a_dump_is_read_back(images, line_end, is_archive):
     lines = []
     for kind, arch, name, options, text in images:
