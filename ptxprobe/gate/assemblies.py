@@ -72,6 +72,7 @@ def _beside_baseline(
     found: list[Change] = []
     differences: list[Difference] = []
     not_run: set[str] = set()
+    other_builds: dict[str, str] = {}
     for version, old_version in pairing.pairs:
         pairs, left_out = _due_pairs(before[old_version], now[version], rules.unselected)
         not_run |= left_out
@@ -79,7 +80,11 @@ def _beside_baseline(
         found += filter(None, (_failure(old, new, rules) for old, new in pairs if new))
         found += (_as_change(each, version) for each in own if each.kind != kernels.BROKEN)
         differences += own
+        other_builds |= _other_builds(pairs) if saved.has_kernels else {}
     remarks = [] if saved.has_kernels else [_ONLY_VERDICTS]
+    if other_builds:
+        name, how = min(other_builds.items())
+        remarks.append(f"{len(other_builds):,} of its modules had other options, as {name}: {how}")
     if not_run:
         remarks.append(f"{len(not_run):,} of its files were not named, such as {min(not_run)}")
     decision = Decision(in_order(found), pairing, remarks=tuple(remarks))
@@ -103,6 +108,16 @@ def _due_pairs(
         )
     left_out = {result.container for result in old if result.container in unselected} - matched
     return [(a, b) for a, b in pairs if b or (a and a.container not in left_out)], left_out
+
+
+def _other_builds(pairs: Iterable[Pair]) -> dict[str, str]:
+    """The modules that are built for another SM or with other flags, and how."""
+    both = ((old, new) for old, new in pairs if old and new and old.arch and new.arch)
+    return {
+        new.name: " -> ".join(" ".join((f"-arch={r.arch}", *r.flags)) for r in (old, new))
+        for old, new in both
+        if (old.arch, old.flags) != (new.arch, new.flags)
+    }
 
 
 def _failure(old: Assembly | None, new: Assembly, rules: Rules) -> Change | None:

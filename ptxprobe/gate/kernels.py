@@ -127,9 +127,11 @@ def kernel_change(
     numbers = ((name, getattr(old, name), getattr(new, name)) for name in _NUMBERS)
     phrases = [f"{name.replace('_', ' ')} {a} -> {b}" for name, a, b in numbers if a != b]
     points = 0.0
-    if old.occupancy is not None and new.occupancy is not None and old.occupancy != new.occupancy:
-        points = round(100 * (old.occupancy - new.occupancy), 2)
-        phrases.append(f"occupancy {percent(old.occupancy)} -> {percent(new.occupancy)}")
+    if old.occupancy != new.occupancy:
+        was, now = (percent(kernel.occupancy) or "unknown" for kernel in (old, new))
+        phrases.append(f"occupancy {was} -> {now}")
+        if old.occupancy is not None and new.occupancy is not None:
+            points = round(100 * (old.occupancy - new.occupancy), 2)
     if not phrases:
         return (CODE, "", 0) if old.code != new.code else None
     spills = max(new.spill_stores - old.spill_stores, new.spill_loads - old.spill_loads)

@@ -148,6 +148,13 @@ def test_a_deleted_file_is_lost_coverage_and_one_that_is_not_named_is_not(tmp_pa
     assert lost.returncode == 1 and "1 case of lost coverage" in lost.stdout
 
 
+def test_a_run_with_other_options_than_its_baseline_says_so(tmp_path):
+    write(tmp_path / "k.ptx", module())
+    cli("verify", ".", "--block-size=128", "-o", "saved.json", cwd=tmp_path)
+    text = cli("verify", ".", "--relocatable", "--baseline=saved.json", cwd=tmp_path).stdout
+    assert "k.ptx: -arch=sm_80 -> -arch=sm_80 -c" in text and "occupancy 100% -> unknown" in text
+
+
 def test_strict_fails_on_a_warning_that_the_baseline_has_too(tmp_path):
     arguments = ("verify", INPUTS / "wgmma_serial.ptx")
     cli(*arguments, *on("12.4"), "-o", tmp_path / "saved.json")
