@@ -125,6 +125,9 @@ def locate(
     if not len(addresses):
         return []
     wave.grid.work += _ACCESS_COST * (STEP_COST + len(addresses))
+    if space not in ("generic", "global") and int(addresses.max()) >> 32 in WINDOWS.values():
+        cause = f"{verb} {space} memory through a generic address, with no cvta.to in between"
+        raise Hazard(cause, int(lanes[addresses.argmax()]))
     if space != "generic":
         return [_place(wave, space, slice(None), lanes, addresses, size, verb)]
     windows = addresses >> 32

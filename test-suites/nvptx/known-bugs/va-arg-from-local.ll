@@ -1,6 +1,7 @@
 ; va_arg reads its argument with ld.local, through an address that is generic.
 ; The caller passes its buffer's generic address, and the callee never converts it with
-; cvta.to.local. The last RUN line shows it where no launch can run.
+; cvta.to.local. The interpreter reports that; a GPU may drop the upper bits and hide it. The last
+; RUN line shows it where no launch can run.
 ; XFAIL: *
 ; RUN: %if gpu-sm_75 %{ llc < %s -mtriple=nvptx64 -mcpu=sm_75 | %gpu-run %s %}
 ; RUN: llc < %s -mtriple=nvptx64 -mcpu=sm_75 | FileCheck %s

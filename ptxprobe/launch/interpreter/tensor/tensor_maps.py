@@ -121,9 +121,9 @@ class TensorMap:
 @instruction("tensormap.replace.tile")
 def _replace(op: Op) -> Action:
     op.require("b1024")
-    assert _FIELDS.names
+    assert _FIELDS.names and _FIELDS.fields
     name, space = op.require(*_FIELDS.names[:-1]), op.space()
-    kind, offset = _FIELDS[name], (_FIELDS.fields or {})[name][1]
+    kind, offset = _FIELDS[name], _FIELDS.fields[name][1]
     index = op.constant(1) if kind.shape else 0
     if not 0 <= index < kind.itemsize // kind.base.itemsize:
         raise op.unknown()
