@@ -53,11 +53,16 @@ class Triton:
 
     @staticmethod
     def launch(compiled, programs, *arguments):
-        """Triton adds two parameters: scratch memory for the kernel, and for its profiler."""
-        ptx, kernel, threads, shared, scratch, cluster = compiled
-        grid = (programs[0] * cluster, *programs[1:], 1)
-        arguments = (*arguments, np.zeros(max(1, scratch * math.prod(grid)), np.uint8), "u64 0")
-        launch(ptx, kernel, grid, threads, *arguments, shared=shared)
+        launch(
+            compiled.ptx, *triton_arguments(compiled, programs, *arguments), shared=compiled.shared
+        )
+
+
+def triton_arguments(compiled, programs, *arguments):
+    """Those of `attempt` after the PTX. Triton adds scratch memory, and some for its profiler."""
+    grid = (programs[0] * compiled.cluster, *programs[1:], 1)
+    scratch = np.zeros(max(1, compiled.scratch * math.prod(grid)), np.uint8)
+    return compiled.kernel, grid, compiled.threads, *arguments, scratch, "u64 0"
 
 
 def attempt(ptx, kernel, grid, threads, *arguments, shared=0):
