@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TextIO, TypeVar
 
+from ptxprobe import cache
 from ptxprobe.errors import BadInput
 from ptxprobe.tools.ptxas.selection import select
 from ptxprobe.tools.registry import COMPANIONS, TOOLS
@@ -63,7 +64,7 @@ def add_no_cache(parser: argparse.ArgumentParser) -> None:
 def apply_no_cache(arguments: argparse.Namespace) -> None:
     """Through the environment, which reaches every worker and tool."""
     if arguments.no_cache:
-        os.environ["PTXPROBE_NO_CACHE"] = "1"
+        os.environ[cache.BYPASS_VARIABLE] = "1"
 
 
 def positive_int(text: str) -> int:

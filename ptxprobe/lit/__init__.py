@@ -51,6 +51,9 @@ def configure(
             from ptxprobe.bugs.probe import with_bugs
 
             ptxas = with_bugs(ptxas, params.get("nvdisasm"))
+            if unknown := ", ".join(sorted(ptxas.unknown_features)):
+                cause = "`ptxprobe bugs` says why, and `ptxprobe test` does not guess"
+                lit_config.warning(f"ptxprobe: unknown, and so false to lit: {unknown}; {cause}")
         if expression := params.get("ptxas-require"):
             _require(expression, ptxas, params)
         features, library = _features_and_libnvvm(ptxas, params, nvvm)

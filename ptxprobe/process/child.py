@@ -47,6 +47,13 @@ def drain(file: IO[bytes], most: int = -1) -> bytes:
     return data
 
 
+def _own_peak_memory() -> int:
+    """The most bytes that this process has held, on Linux. getrusage would add our parent's."""
+    with contextlib.suppress(OSError), open("/proc/self/status", "rb", buffering=0) as status:
+        return int(status.read().partition(b"VmHWM:")[2].partition(b"kB")[0] or 0) * 1024
+    return 0
+
+
 def _size_of(files: Sequence[IO[bytes]]) -> int:
     return sum(os.fstat(file.fileno()).st_size for file in files)
 
@@ -125,14 +132,12 @@ class Child:
             self.popen.wait()
             self.seconds = time.monotonic() - self._start
             return
-        import resource
-
         _, status, usage = os.wait4(self.popen.pid, 0)
         self.popen.returncode = os.waitstatus_to_exitcode(status)
         self.seconds = usage.ru_utime + usage.ru_stime
         # The system starts a child's peak at its parent's, so a lower one cannot be seen.
-        if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
-            self.peak_memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        self.peak_memory = peak if peak > _own_peak_memory() else 0
 
     def _is_running(self) -> bool:
         """Whether it has not ended. Its status is left for `reap`."""

@@ -30,7 +30,7 @@ from ptxprobe.runner.stand_in import CHECK_ONLY, CPU_RUN, Imagined, StandIn, has
 from ptxprobe.runner.syntax import Line
 from ptxprobe.runner.toolbox import Toolbox
 from ptxprobe.tools.call import FOREVER
-from ptxprobe.tools.registry import COMMANDS, SUBSTITUTIONS
+from ptxprobe.tools.registry import SUBSTITUTIONS
 from ptxprobe.tools.spelling import DATA_VARIABLE, substitution_words
 from ptxprobe.values.checks import SKIPPED
 
@@ -234,10 +234,8 @@ class _Execution:
 
     def _stand_in(self, shell: Shell, imagined: Imagined) -> StandIn:
         toolbox, interpret = self._toolbox, self._options.interpret
-        can_interpret = (
-            interpret != "no"
-            and CPU_RUN in COMMANDS
-            and not toolbox.missing_features(placeholders.placeholder(CPU_RUN), self._features)
+        can_interpret = interpret != "no" and not toolbox.missing_features(
+            placeholders.placeholder(CPU_RUN), self._features
         )
         use = toolbox.use_of(CPU_RUN) if can_interpret else CHECK_ONLY
         return StandIn(

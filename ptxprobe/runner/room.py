@@ -56,10 +56,12 @@ class _Level:
 
     def unshare(self, name: str) -> None:
         """Replace the link `name` by a copy, if it leads to a file."""
-        if name in self._links and os.path.islink(path := os.path.join(self.path, name)):
-            if os.path.isfile(original := os.path.join(self._original, name)):
-                os.unlink(path)
-                shutil.copy2(original, path)
+        if name not in self._links:
+            return
+        path, original = os.path.join(self.path, name), os.path.join(self._original, name)
+        if os.path.islink(path) and os.path.isfile(original):
+            os.unlink(path)
+            shutil.copy2(original, path)
 
     def _belongs(self, entry: os.DirEntry[str]) -> bool:
         is_link = entry.name in self._links and (entry.is_symlink() or os.name == "nt")
@@ -93,7 +95,7 @@ class Workplace:
                     yield from map(str, sorted(Path(path).rglob("*")))
 
     def unshare(self, words: Iterable[str]) -> None:
-        """Give the test its own copy of each linked file that `words` name, since it may write it."""
+        """Give the test its own copy of each linked file that `words` name, to write at will."""
         for word in words:
             self._levels[-2].unshare(word.rpartition("=")[2].removeprefix("./"))
 

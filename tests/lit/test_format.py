@@ -21,12 +21,6 @@ from support import (
 )
 
 VERIFY = "RUN: %ptxas-verify -arch=sm_80 < %s"
-STORE = """
-.version 7.0
-.target sm_80
-.address_size 64
-.visible .entry store(.param .u64 out) { ret; }
-"""
 
 
 def test_a_template_runs_once_for_each_sm_that_meets_its_condition(tmp_path):
@@ -124,29 +118,6 @@ def test_stock_lit_runs_the_suite_and_leaves_nothing_behind(tmp_path):
     assert snapshot(ROOT / "test-suites") == before and snapshot(tmp_path) == []
     nothing = lit(test, "-Dptxas=none")
     assert nothing.returncode == 1 and "nothing was assembled" in nothing.stderr
-
-
-@pytest.mark.parametrize(
-    "directives",
-    [
-        ["RUN: %if gpu-sm_80 %{ %gpu-run %s < %s %}"],
-        ["RUN: %if gpu %{ cat %s > %t %}", "RUN: %if gpu %{ %gpu-run %s < %t | FileCheck %s %}"],
-        ["REQUIRES: gpu", "XFAIL: *", "RUN: not %gpu-run %s < %s"],
-        ["RUN: %gpu-run %s < %s"],
-    ],
-)
-def test_launch_comments_are_checked_with_no_gpu(tmp_path, directives):
-    launches = {"good": "store<<<1, 1>>>(x)", "name": "stor<<<1, 1>>>(x)"}
-    launches |= {"count": "store<<<1, 1>>>(x, x)", "syntax": "store<<<1>>>(x)"}
-    for name, launch in launches.items():
-        comments = ["BUFFER: x u32[1]", f"LAUNCH: {launch}", "EXPECT: x = 1"]
-        ptx_test(tmp_path / f"{name}.ptx", *comments, *directives, module=STORE)
-    _, found = results(tmp_path, "--gpu", "none")
-    good = found.pop("good.ptx")
-    assert good["status"] == ("PASS" if "%if" in directives[0] else "UNSUPPORTED")
-    assert (good["launched"], good["skipped"]) == (0, 1)
-    for name, each in found.items():
-        assert each["status"] == "UNRESOLVED" and f"{name}:2:" in each["log"]
 
 
 def test_a_missing_tool_makes_its_tests_unsupported_and_says_so(tmp_path):

@@ -25,7 +25,7 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
     if not library:
         advice = (
             f"{ptxas.path} has no libnvvm of its own; "
-            f"`ptxprobe install {ptxas.version.release}` fetches a toolkit that has"
+            f"{_fetch_and_choose(ptxas)} uses a toolkit that has"
         )
         return ToolReport("nvvm", advice=advice)
     files = filter(None, (library, libdevice_beside(library), *_cuda_packages()))
@@ -36,9 +36,14 @@ def probe(ptxas: Report | None, choice: str | None) -> ToolReport:
     # pip lets the wheels of ptxas and libnvvm drift apart in one folder.
     advice = (
         f"the libnvvm beside ptxas {ptxas.version} is {report.version}; "
-        f"`ptxprobe install {ptxas.version.release}` fetches a matching pair"
+        f"{_fetch_and_choose(ptxas)} uses a matching pair"
     )
     return ToolReport("nvvm", advice=advice)
+
+
+def _fetch_and_choose(ptxas: Report) -> str:
+    release = ptxas.version.release
+    return f"`ptxprobe install {release} && ptxprobe test --ptxas {release}`"
 
 
 @functools.cache

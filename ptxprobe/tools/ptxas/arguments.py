@@ -1,4 +1,4 @@
-"""ptxas's command line, as options and inputs."""
+"""What a ptxas command line asks for: its options' values, and the modules that it names."""
 
 from __future__ import annotations
 
@@ -7,23 +7,25 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ptxprobe.tools.ptxas.listings import asks_for_information
+from ptxprobe.tools.ptxas.options import options_in
 
 STDIN = "-"
 
-_LONG_NAMES = {
-    "arch": "gpu-name",
-    "c": "compile-only",
-    "e": "entry",
-    "ias": "input-as-string",
-    "m": "machine",
-    "o": "output-file",
-    "optf": "options-file",
-}
 # Options whose value may be the next word, and could be taken for an input file.
-_WITH_VALUE = {*_LONG_NAMES.values()} - {"compile-only"}
+_WITH_VALUE = (
+    "gpu-name",
+    "e",
+    "entry",
+    "input-as-string",
+    "machine",
+    "output-file",
+    "options-file",
+)
 
 
 class Arguments(NamedTuple):
+    """One command line."""
+
     options: Mapping[str, str]
     """Long name, without dashes -> value. As in ptxas, the last of a repeated option wins."""
     inputs: tuple[str, ...]
@@ -40,13 +42,15 @@ class Arguments(NamedTuple):
 
 
 def parse_arguments(arguments: Sequence[str], cwd: str) -> Arguments:
+    """Read `arguments`, whose relative paths start at `cwd`."""
     options, inputs = {}, []
-    remaining = iter(arguments)
-    for word in remaining:
-        if word.startswith("-") and word != STDIN:
-            name, equals, value = word.lstrip("-").partition("=")
-            name = _LONG_NAMES.get(name, name)
-            options[name] = next(remaining, "") if name in _WITH_VALUE and not equals else value
-        elif word == STDIN or os.path.exists(os.path.join(cwd, word)):
-            inputs.append(word)
+    for name, words in options_in(arguments):
+        if name:
+            first, words = words[0], words[1:]
+            options[name] = first.partition("=")[2]
+            if name in _WITH_VALUE and words and "=" not in first and not first[-1].isdigit():
+                options[name], words = words[0], words[1:]
+        inputs += (
+            each for each in words if each == STDIN or os.path.exists(os.path.join(cwd, each))
+        )
     return Arguments(options, tuple(inputs), any(map(asks_for_information, arguments)))

@@ -19,12 +19,11 @@ from ptxprobe.values.outcome import BREAKDOWN, Outcome
 from ptxprobe.values.report import Report
 
 NO_OUTPUT = ("-o", os.devnull)
-BYPASS_VARIABLE = cache.BYPASS_VARIABLE
 
 # Options that read and write no file, and whose messages are the same on every run.
 _REPEATABLE = re.compile(
-    r"compile-only|gpu-name|machine|m32|m64|g|device-debug|w|disable-warnings|O[0-4]?|opt-level"
-    r"|lineinfo|generate-line-info|Werror|warning-as-error|maxrregcount|fmad"
+    r"compile-only|gpu-name|machine|device-debug|w|disable-warnings|opt-level|generate-line-info"
+    r"|Werror|warning-as-error|maxrregcount|fmad"
 )
 # A refusal that is about the module or the options. Others may be about a full disk or memory.
 _ABOUT_THE_INPUT = re.compile(r", line \d+; |is not defined for option")
@@ -33,10 +32,12 @@ _INPUT_NAME = "\0"
 
 
 def run(call: Call) -> Outcome:
+    """`%ptxas`: the chosen ptxas, with the call's arguments."""
     return run_ptxas(in_use(call.ptxas), call)
 
 
 def verify(call: Call) -> Outcome:
+    """`%ptxas-verify`: assemble stdin to an object that nobody keeps."""
     return run(call._replace(arguments=("-c", *NO_OUTPUT, STDIN, *call.arguments)))
 
 

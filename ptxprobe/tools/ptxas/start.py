@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from ptxprobe.process.run import Job, run
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.ptxas.binary import check_unchanged, is_wrapped
+from ptxprobe.tools.ptxas.tunables import tuned
 from ptxprobe.tools.spelling import OWN_PATH_VARIABLE
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
@@ -25,8 +26,8 @@ def start_ptxas(ptxas: Report, call: Call) -> Outcome:
 
 
 def _environment(ptxas: Report, given: Mapping[str, str] | None) -> Mapping[str, str] | None:
-    env = os.environ if given is None else given
+    if not is_wrapped(ptxas):
+        return tuned(given)
     # A wrapper may look for `ptxas` on PATH, where a test's own would lead back to the wrapper.
-    if is_wrapped(ptxas) and OWN_PATH_VARIABLE in env:
-        return {**env, "PATH": env[OWN_PATH_VARIABLE]}
-    return given
+    env = os.environ if given is None else given
+    return {**env, "PATH": env[OWN_PATH_VARIABLE]} if OWN_PATH_VARIABLE in env else given

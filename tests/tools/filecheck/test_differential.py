@@ -38,6 +38,7 @@ SUFFIXES = [
 ODD_SUFFIXES = ["-COUNT-0", "-COUNT-x", "-DAG-NOT", "-NXT", " ", "-EMPTY", "2"]
 LEADS = ["COM: ", "RUN: ", "COMMON: ", "TRUNC: ", "x", "9", "-", "^", "COM ", "OTHER: ", "COM-NOT:"]
 FLAGS = [
+    "-allow-deprecated-dag-overlap",
     *("--match-full-lines", "--strict-whitespace", "--enable-var-scope", "--ignore-case"),
     *("--implicit-check-not=r2", "--implicit-check-not={{f$}}", "--allow-unused-prefixes"),
     *("--check-prefixes=CHECK,OTHER", "--comment-prefixes=COMMON", "-DD=a", "-DX=r1"),

@@ -13,7 +13,7 @@ from compilers import llvm_program, run_native
 from ptxprobe.errors import BadInput, BrokenTool, NotFound
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.filecheck import probe
-from ptxprobe.tools.filecheck.builtin.directives import Settings
+from ptxprobe.tools.filecheck.builtin.check_file import CheckOptions
 from ptxprobe.tools.filecheck.builtin.matching import check
 from support import call_tool
 
@@ -96,7 +96,7 @@ def test_the_verdicts_above_are_llvms(tmp_path):
         ("CHECK: [[#%.8x,N:]]", [], "--filecheck"),
         ("CHECK: {{[[:<:]]}}a", [], "--filecheck"),
         (r"CHECK: {{(a)\1}}", [], "back-reference"),
-        ("CHECK: a", ["--allow-deprecated-dag-overlap"], "--filecheck"),
+        ("CHECK: a", ["--no-such-flag"], "no-such-flag"),
         ("CHECK: a", ["-D#N=1"], "--filecheck"),
         ("CHECK: a", ["--input-file=absent"], "absent"),
         ("CHECK: a", ["--check-prefix"], "needs a value"),
@@ -155,7 +155,7 @@ def test_the_last_of_thousands_of_checks_counts(filecheck):
 )
 def test_any_pattern_gets_a_verdict_or_a_message(pieces):
     try:
-        outcome = check(Settings("checks"), f"CHECK: {''.join(pieces)}".encode(), b"a1 [a]\n")
+        outcome = check(CheckOptions("checks"), f"CHECK: {''.join(pieces)}".encode(), b"a1 [a]\n")
     except BadInput as error:
         assert str(error).startswith("checks:1: ")
     else:
@@ -175,6 +175,9 @@ def test_llvms_is_found_beside_the_chosen_llc_and_by_a_versioned_name(tmp_path, 
     (tmp_path / "FileCheck-99").symlink_to(real)
     support.script(tmp_path / "FileCheck", "echo filecheck version 1.0.6")
     monkeypatch.setenv("PATH", str(tmp_path))
+    if probe.programs.package_folder("llvm_testing_tools"):
+        assert "llvm_testing_tools" in probe.probe(None, None).path
+    monkeypatch.setattr(probe.programs, "package_folder", lambda _: None)
     report = probe.probe(None, None)
     assert report.features == {"filecheck", "filecheck-llvm"}
     assert report.path == str(tmp_path / "FileCheck-99")

@@ -77,8 +77,8 @@ def test_a_wrapped_llc_is_asked_once_in_each_run(tmp_path):
     log = tmp_path / "log"
     llc = support.script(tmp_path / "llc", f'echo "$1" >> "{log}"; "{llvm_program("llc")}" "$@"')
     code = (
-        "import sys; from ptxprobe.tools.registry import llc;"
-        "[llc.probe(None, sys.argv[1]) for _ in 'ab']"
+        "import sys; from ptxprobe.tools.llc.probe import probe;"
+        "[probe(None, sys.argv[1]) for _ in 'ab']"
     )
     for _ in range(2):
         support.run(sys.executable, "-c", code, llc)

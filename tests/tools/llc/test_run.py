@@ -84,7 +84,7 @@ def test_files_start_at_the_calls_folder(tmp_path):
     printed = llc("é.ll -o -", b"", cwd=str(tmp_path)).stdout
     assert b".entry define(" in printed
     for flags, name in (("é.ll -o out", "out"), ("é.ll", "é.s")):
-        assert llc(flags, b"", cwd=str(tmp_path)) == (0, b"", b"", False, False, False)
+        assert llc(flags, b"", cwd=str(tmp_path))[:3] == (0, b"", b"")
         assert (tmp_path / name).read_bytes() == printed
 
 

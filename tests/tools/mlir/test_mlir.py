@@ -5,10 +5,10 @@ import re
 import shlex
 
 import pytest
-from compilers import llvm_program, run_native
 
 import standin
 import support
+from compilers import llvm_program, run_native
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.tools import programs
 from ptxprobe.tools.call import Call

@@ -1,11 +1,11 @@
 """`%mlir-ptx`: the PTX inside the output of `gpu-module-to-binary`."""
 
 import pytest
-from compilers import run_native
 from hypothesis import given
 from hypothesis import strategies as st
 
 import support
+from compilers import run_native
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.mlir.objects import ptx_in
 from ptxprobe.values.outcome import MISTAKE

@@ -112,11 +112,11 @@ def test_a_library_that_ends_its_process_fails_one_call():
 
 
 def test_only_the_latest_libraries_keep_a_process():
-    children = [helpers.for_library(str(n)).start() for n in range(helpers.MOST_LIBRARIES + 1)]
+    children = [run._helper_for(str(n)).start() for n in range(run.MOST_LIBRARIES + 1)]
     alive = [child.popen.poll() is None for child in children]
     for n in range(1, len(children)):
-        helpers.for_library(str(n)).stop()
-    assert alive == [False] + [True] * helpers.MOST_LIBRARIES
+        run._helper_for(str(n)).stop()
+    assert alive == [False] + [True] * run.MOST_LIBRARIES
 
 
 @pytest.mark.parametrize(

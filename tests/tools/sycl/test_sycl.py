@@ -9,11 +9,11 @@ import shlex
 import shutil
 
 import pytest
-from compilers import llvm_program, run_native
 from hypothesis import given
 from hypothesis import strategies as st
 
 import support
+from compilers import llvm_program, run_native
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.tools import programs
 from ptxprobe.tools.call import Call
