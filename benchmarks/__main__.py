@@ -14,6 +14,7 @@ from ptxprobe import storage
 PARTS = (
     "startup",
     "instructions",
+    "tree",
     "suites",
     "verify",
     "lint",
@@ -26,7 +27,10 @@ PARTS = (
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
 parser.add_argument("--quick", action="store_true", help="tiny inputs, to see that it all runs")
+parser.add_argument("--tree", action="append", default=[], help="a folder of an LLVM build's tests")
+parser.add_argument("--tree-lit", help="that tree's own llvm/utils/lit, for the baseline")
 arguments = parser.parse_args()
+timing.TREE, timing.TREE_LIT = arguments.tree, arguments.tree_lit
 timing.QUICK = arguments.quick
 compileall.compile_dir(storage.PACKAGE, quiet=1)  # As pip does; a checkout may have no bytecode.
 

@@ -78,6 +78,7 @@ def _command(tests, releases):
         tests,
         *toolkits,
         "--gpu=none",
+        "--interpret=no",
         "--filecheck",
         timing.llvm("FileCheck"),
     )

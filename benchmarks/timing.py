@@ -14,6 +14,7 @@ from ptxprobe.process.threads import core_count
 from ptxprobe.toolkits.find import installed_folder
 
 QUICK = False
+TREE, TREE_LIT = [], None
 RELEASES = ("11.8", "12.4", "12.9", "13.0", "13.5")
 JOBS = core_count()
 PTXPROBE = (sys.executable, "-m", "ptxprobe")

@@ -86,12 +86,11 @@ class Dispatcher:
 
     def lookup(self, name: str) -> str:
         """The text of a placeholder inside a word."""
-        paths = self.around.paths
-        return paths[name] if name in paths else shlex.join(self.words_for(name))
+        return shlex.join(self.words_for(name)) if name in COMMANDS else self.around.paths[name]
 
     def words_for(self, name: str) -> tuple[str, ...]:
         """The words that a placeholder stands for, to a program that is not ours."""
-        if name in self.around.paths:
+        if name not in COMMANDS:
             return (self.around.paths[name],)
         toolbox = self.around.toolbox
         return toolbox.words_for(self._standing_in(toolbox.use_of(name)))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import functools
 import os
 import time
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -87,6 +88,21 @@ def keep_files(test: Any, options: RunOptions, place: Workplace, result: Any) ->
                 result.output = result.output.replace(place.output, folder)
 
 
+def with_placeholders(own: scripts.Substitutions) -> scripts.Substitutions:
+    """A suite's substitutions and then lit's, with placeholders for our commands and for paths."""
+    ours = ((pattern, SUBSTITUTIONS.get(pattern), value) for pattern, value in own)
+    table = (
+        (pattern, placeholders.placeholder(word) if word else value)
+        for pattern, word, value in ours
+    )
+    return (*table, *_for_paths())
+
+
+@functools.cache
+def _for_paths() -> scripts.Substitutions:
+    return tuple((name, placeholders.placeholder(name)) for name in scripts.path_names())
+
+
 def _run_lines(content: bytes) -> bytes:
     return b"".join(part.partition(b"\n")[0] for part in content.split(b"RUN:")[1:])
 
@@ -111,8 +127,9 @@ class _Execution:
         path = self._write_copy() or test.getSourcePath()
         self._script = self._read(path)
         temporary = os.path.join(place.output, os.path.basename(test.getExecPath()))
-        self._paths = scripts.path_substitutions(test, path, temporary)
-        self._table = tuple(self._substitutions())
+        self._paths = scripts.Paths(path, os.path.dirname(test.getFilePath()), temporary)
+        extra = getattr(self._format, "extra_substitutions", ())
+        self._table = with_placeholders((*extra, *test.config.substitutions))
 
     def result(self) -> Any:
         test, script = self._test, self._script
@@ -162,13 +179,6 @@ class _Execution:
         test.xfails += script.xfails
         test.allowed_retries = test.allowed_retries if script.retries is None else script.retries
         return script
-
-    def _substitutions(self) -> Iterator[tuple[str, Any]]:
-        own = (*getattr(self._format, "extra_substitutions", ()), *self._test.config.substitutions)
-        for pattern, value in own:
-            word = SUBSTITUTIONS.get(pattern)
-            yield pattern, placeholders.placeholder(word) if word else value
-        yield from ((name, placeholders.placeholder(name)) for name in self._paths)
 
     def _lines_where(self, features: Set[str]) -> tuple[list[Line] | None, str]:
         """The test's lines where `features` hold, or None and why it is unsupported there."""
@@ -270,9 +280,9 @@ class _Execution:
 
     def _spelt(self, name: str) -> tuple[str, ...]:
         """A placeholder's words, in a command that still works after the run."""
-        if name in self._paths:
+        if name not in COMMANDS:
             return (self._paths[name],)
         return substitution_words(name, self._toolbox.ptxas, self._toolbox.use_of(name).program)
 
     def _shown(self, name: str) -> str:
-        return self._paths.get(name, name)
+        return name if name in COMMANDS else self._paths[name]

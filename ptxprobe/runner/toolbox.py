@@ -69,8 +69,12 @@ class Toolbox:
         """The file that a program's name stands for. A launcher is never the answer."""
         if os.path.dirname(word):
             return which(os.path.join(cwd, word), cwd) or None
-        folders = env.get("PATH", "")
-        return _find_on_path(word, folders, self.room.top)
+        folders = _without_launchers(env.get("PATH", ""), self.room.top)
+        # What lies in a test's own folders may come and go.
+        found: str | None = (which if self.room.top in folders else _remembered_which)(
+            word, folders
+        )
+        return found
 
     def lacking_relative(self, word: str) -> str:
         """Under the bundled config, the tool that would bring the program `word` along."""
@@ -134,16 +138,10 @@ def _folders_beside(*programs: str) -> list[str]:
     return [folder for folder in folders if folder not in ("/usr/bin", "/bin")]
 
 
-def _find_on_path(word: str, folders: str, room: str) -> str | None:
-    """Look on PATH. What is found is remembered, unless a test's own folders are searched."""
-    entries = folders.split(os.pathsep)
-    outside = tuple(entry for entry in entries if os.path.dirname(entry) != room)
-    if any(entry.startswith(room) for entry in outside):
-        return _which.__wrapped__(word, outside)
-    return _which(word, outside)
-
-
 @functools.lru_cache(maxsize=256)
-def _which(word: str, folders: tuple[str, ...]) -> str | None:
-    found: str | None = which(word, os.pathsep.join(folders))
-    return found
+def _without_launchers(folders: str, room: str) -> str:
+    entries = folders.split(os.pathsep)
+    return os.pathsep.join(entry for entry in entries if os.path.dirname(entry) != room)
+
+
+_remembered_which = functools.lru_cache(maxsize=256)(which)

@@ -4,7 +4,17 @@ import json
 
 import pytest
 
-from support import BUNDLED_CONFIG, cli, lit, own_suite, posix_only, ptx_test, results, toolkit, write
+from support import (
+    BUNDLED_CONFIG,
+    cli,
+    lit,
+    own_suite,
+    posix_only,
+    ptx_test,
+    results,
+    toolkit,
+    write,
+)
 
 STORE = """
 .version 7.0
@@ -45,7 +55,7 @@ def launch_test(path, *directives, value=1, instruction="", launch="store<<<1, 1
 def outcomes(folder, *options):
     _, found = results(folder, "--gpu=none", *options)
     return {
-        name.removesuffix(".ptx"): (each["status"], each["interpreted"], each["skipped"])
+        name.removesuffix(".ptx"): (each["status"], each["interpreted"], each.get("skipped", 0))
         for name, each in found.items()
     }
 
@@ -75,7 +85,11 @@ def test_a_launch_that_nothing_ran_is_skipped_and_never_passed(tmp_path, options
 
 @pytest.mark.parametrize("options", [[], ["--interpret=no"]])
 def test_a_launch_that_cannot_work_is_an_error_that_no_xfail_hides(tmp_path, options):
-    launches = {"name": "stor<<<1, 1>>>(x)", "count": "store<<<1, 1>>>(x, x)", "syntax": "store<<<1>>>(x)"}
+    launches = {
+        "name": "stor<<<1, 1>>>(x)",
+        "count": "store<<<1, 1>>>(x, x)",
+        "syntax": "store<<<1>>>(x)",
+    }
     for name, launch in launches.items():
         launch_test(tmp_path / f"{name}.ptx", "XFAIL: *", GUARDED, launch=launch)
     for name, each in results(tmp_path, "--gpu=none", *options)[1].items():
@@ -98,7 +112,9 @@ def test_a_line_that_needs_the_gpu_for_something_else_is_left_out(tmp_path):
 def test_every_toolkit_counts_it_and_stock_lit_says_so(tmp_path):
     launch_test(tmp_path / "a.ptx", ASSEMBLE, GUARDED)
     both = ("--ptxas", toolkit("12.4"), "--ptxas", toolkit("13.0"))
-    found = json.loads(cli("test", tmp_path, *both, "--gpu=none", "--format=json").stdout)["results"]
+    found = json.loads(cli("test", tmp_path, *both, "--gpu=none", "--format=json").stdout)[
+        "results"
+    ]
     assert [(each["interpreted"], each["launched"]) for each in found] == [(1, 0)] * 2
     write(tmp_path / "lit.cfg.py", BUNDLED_CONFIG)
     assert "0 kernels launched, 1 launches interpreted" in lit(tmp_path, "-Dgpu=none").stdout

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence, Set
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -104,19 +104,28 @@ def expand(
     return list(map(_labelled, _apply(script.directives, table, seen, limit)))
 
 
-def path_substitutions(test: Any, source: str, temporary: str) -> dict[str, str]:
-    """lit's `%s`, `%t` and the rest, for a test at `source` whose `%t` starts with `temporary`."""
-    folder = os.path.dirname(test.getFilePath())
-    return _path_substitutions(source, folder, temporary)
+class Paths(dict[str, str]):
+    """The text of lit's `%s`, `%t` and the rest. The rare ones are slow, and wait until needed."""
+
+    def __init__(self, source: str, folder: str, temporary: str) -> None:
+        """`folder` is that of the test, which for a template's copy is not that of `source`."""
+        self._source, self._temporary, output = source, temporary, os.path.dirname(temporary)
+        self.update({"%s": source, "%S": folder, "%p": folder, "%t": f"{temporary}.tmp"})
+        self.update({"%T": output, "%/T": output.replace("\\", "/")})  # lit 22 dropped these.
+
+    def __missing__(self, name: str) -> str:
+        return _from_lit(self._source, self._temporary)[name]
 
 
-@lru_cache(maxsize=2)
-def _path_substitutions(source: str, folder: str, temporary: str) -> dict[str, str]:
+@cache
+def path_names() -> tuple[str, ...]:
+    """The name of each path substitution, in the order in which lit applies them."""
+    return tuple(_from_lit(os.curdir, os.curdir) | Paths("", "", ""))
+
+
+def _from_lit(source: str, temporary: str) -> dict[str, str]:
     test = SimpleNamespace(getSourcePath=lambda: source, config=SimpleNamespace(substitutions=[]))
-    output = os.path.dirname(temporary)
-    found = dict(TestRunner.getDefaultSubstitutions(test, output, temporary))
-    # Older trees use `%T`, which lit 22 dropped. A template's copy lies apart from its inputs.
-    return {**found, "%T": output, "%/T": output.replace("\\", "/"), "%S": folder, "%p": folder}
+    return dict(TestRunner.getDefaultSubstitutions(test, os.path.dirname(temporary), temporary))
 
 
 def _labelled(command: str) -> Line:

@@ -10,9 +10,8 @@ import ptxprobe
 import support
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.toolkits.libraries import libdevice_beside, libnvvm_beside
-from ptxprobe.tools import helpers
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.nvvm import probe
+from ptxprobe.tools.nvvm import probe, run
 from support import call_tool
 
 HEADER = """\
@@ -149,7 +148,7 @@ def test_a_missing_or_foreign_library_gives_advice(tmp_path):
     foreign = probe.probe(ptxas, None)
     for report in (alone, foreign):
         assert not report.features
-        assert "`ptxprobe install 12.9`" in report.advice
+        assert "`ptxprobe install 12.9 &&" in report.advice
     assert "is 12.4." in foreign.advice
 
 
