@@ -31,7 +31,7 @@ from ptxprobe.runner.stand_in import CHECK_ONLY, CPU_RUN, Imagined, StandIn, has
 from ptxprobe.runner.syntax import Line
 from ptxprobe.runner.toolbox import Toolbox
 from ptxprobe.tools.call import FOREVER
-from ptxprobe.tools.registry import SUBSTITUTIONS
+from ptxprobe.tools.registry import COMMANDS, SUBSTITUTIONS
 from ptxprobe.tools.spelling import DATA_VARIABLE, substitution_words
 from ptxprobe.values.checks import SKIPPED
 

@@ -120,7 +120,7 @@ class Paths(dict[str, str]):
 @cache
 def path_names() -> tuple[str, ...]:
     """The name of each path substitution, in the order in which lit applies them."""
-    return tuple(_from_lit(os.curdir, os.curdir) | Paths("", "", ""))
+    return tuple(_from_lit(__file__, __file__) | Paths("", "", ""))
 
 
 def _from_lit(source: str, temporary: str) -> dict[str, str]:
