@@ -20,7 +20,7 @@ NEEDED = ("filecheck", "lit", "packaging", "pytest")
 def main() -> int:
     parser = argparse.ArgumentParser("python hardware", description=__doc__)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
-    parser.add_argument("suites", nargs="*", metavar="PATH", help="default: the bundled suites")
+    parser.add_argument("suites", nargs="*", metavar="PATH", help="default: the bundled launches")
     parser.add_argument(
         "--ptxas", action="append", default=[], metavar="X", help="default: every one that will do"
     )
@@ -54,7 +54,7 @@ def main() -> int:
     path = statement.save(record, arguments.output)
     print(f"\n{statement.describe(record)}\n\nThe record is in {path}.")
     if not record["launched"]:
-        print("FAILED: no test of the suites launched a kernel.")
+        print("FAILED: the record has no launch of the suites.")
     elif not record["is_stand_in"]:
         print("With it in hardware/records, `python hardware --write-docs` updates the docs.")
     return int(not record["passed"])

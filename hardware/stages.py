@@ -59,16 +59,14 @@ def launcher_tests(seconds: float) -> Stage:
 
 def suites(paths: Sequence[str], ptxas: Report, keep_in: str, seconds: float) -> Stage:
     """Run `ptxprobe test`. With `keep_in`, the launches that held are saved in that folder."""
-    options = (f"--ptxas={ptxas.path}", "--require=gpu", "--format=json")
+    options = (f"--ptxas={ptxas.path}", "--require=gpu", "--interpret=no", "--format=json")
     ended = _python(seconds, "-m", "ptxprobe", "test", *paths, *options, **{KEEP_VARIABLE: keep_in})
     results = json.loads(ended.stdout or "{}").get("results")
     if results is None:
         return _broken(ended)
     failed = [result for result in results if result["status"] not in _SOUND]
     launched = sum(result["launched"] for result in results)
-    elsewhere = sum(
-        result.get(kind, 0) for result in results for kind in ("interpreted", "skipped")
-    )
+    elsewhere = sum(result.get("skipped", 0) for result in results)
     unsupported = sum(result["status"] == "UNSUPPORTED" for result in results)
     summary = (
         f"{count(launched, 'launch', 'launches')} held, and {elsewhere:,} could not run here;"

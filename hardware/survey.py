@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 import ptxprobe
 import stages
 from against_interpreter import compare_launches
+from ptxprobe import storage
 from ptxprobe.errors import NotFound
 from ptxprobe.launch.cuda import discovery
 from ptxprobe.tools.ptxas.inventory import inventory
@@ -22,10 +24,9 @@ from ptxprobe.tools.registry import probe_companion
 from ptxprobe.values.report import Report
 from stages import FAILED, NOT_RUN, Stage
 
-# Eight minutes, less the time to start and to save.
-TOTAL_SECONDS = 450
-# The most for each kind of stage. Together they leave nothing over; a stage that ends early does.
-TESTS_SECONDS, SUITES_SECONDS, COMPARISON_SECONDS, BENCHMARK_SECONDS = 90, 150, 90, 120
+# The second by which each stage must end, so that one that ends early leaves its time to the next.
+# The last is eight minutes, less the time to start and to save.
+DEADLINES = {"tests": 90, "suites": 260, "comparison": 350, "rest": 450}
 
 
 def survey(suites: Sequence[str], choices: Sequence[str], *, is_quick: bool) -> dict:
@@ -34,36 +35,38 @@ def survey(suites: Sequence[str], choices: Sequence[str], *, is_quick: bool) -> 
     newest, *older = usable_toolkits(choices)
     found = discovery.inventory()
     os.environ["PTXPROBE_PTXAS"] = newest.path
+    tests = suites or bundled_launch_tests()
     done: list[dict] = []
 
-    def left() -> float:
-        return TOTAL_SECONDS - (time.monotonic() - began)
+    def left(deadline: str) -> float:
+        return DEADLINES[deadline] - (time.monotonic() - began)
 
-    def do(name: str, most: float, work: Callable[..., Stage], *arguments: object) -> float:
-        """Run a stage for at most `most` seconds, and return how long it took."""
+    def do(name: str, deadline: str, work: Callable[..., Stage], *arguments: object) -> float:
+        """Run a stage until its deadline at most, and return how long it took."""
         print(f"{name} ...", flush=True)
-        start, limit = time.monotonic(), max(1.0, min(most, left()))
+        start, limit = time.monotonic(), max(1.0, left(deadline))
         try:
             stage = work(*arguments, limit)
         except subprocess.TimeoutExpired:
             stage = Stage(FAILED, f"stopped after {limit:.0f} s")
         seconds = time.monotonic() - start
         done.append({"name": name, **stage._asdict(), "seconds": round(seconds, 1)})
-        print(f"  {stage.status}: {stage.summary}", *stage.details[:10], sep="\n", flush=True)
+        headlines = ("    " + each.partition("\n")[0].rstrip(":") for each in stage.details[:10])
+        print(f"  {stage.status}: {stage.summary}", *headlines, sep="\n", flush=True)
         return seconds
 
-    do("The launcher's tests", TESTS_SECONDS, stages.launcher_tests)
+    do("The launcher's tests", "tests", stages.launcher_tests)
     with tempfile.TemporaryDirectory(prefix="ptxprobe-") as kept:
         name = f"The suites on ptxas {newest.version}"
-        usual = do(name, SUITES_SECONDS, stages.suites, suites, newest, kept)
-        do("Against the interpreter", COMPARISON_SECONDS, compare_launches, Path(kept), newest)
-    do("The launch benchmark", BENCHMARK_SECONDS, stages.benchmark, is_quick)
+        usual = do(name, "suites", stages.suites, tests, newest, kept)
+        do("Against the interpreter", "comparison", compare_launches, Path(kept), newest)
+    do("The launch benchmark", "rest", stages.benchmark, is_quick)
     for ptxas in spread(older):
         name = f"The suites on ptxas {ptxas.version}"
-        if left() > 1.5 * usual:
-            do(name, SUITES_SECONDS, stages.suites, suites, ptxas, "")
+        if left("rest") > 1.5 * usual:
+            do(name, "rest", stages.suites, tests, ptxas, "")
         else:
-            do(name, 0, lambda _: Stage(NOT_RUN, "no time was left"))
+            do(name, "rest", lambda _: Stage(NOT_RUN, "no time was left"))
 
     launched = sum(stage["launched"] for stage in done)
     return {
@@ -81,6 +84,11 @@ def survey(suites: Sequence[str], choices: Sequence[str], *, is_quick: bool) -> 
         "seconds": round(time.monotonic() - began),
         "stages": done,
     }
+
+
+def bundled_launch_tests() -> list[str]:
+    files = (file for file in sorted(storage.bundled("test-suites").rglob("*")) if file.is_file())
+    return [str(file) for file in files if re.search(rb"RUN:.*%gpu-run", file.read_bytes())]
 
 
 def usable_toolkits(choices: Sequence[str]) -> list[Report]:

@@ -106,8 +106,23 @@ def test_a_run_that_launches_nothing_fails(hardware, tmp_path):
     test = support.ptx_test(tmp_path / "suite" / "a.ptx", "RUN: %ptxas-auto < %s")
     result, record = hardware(test, f"--ptxas={support.toolkit('13.0')}", scenarios="no_such_test")
     assert (result.returncode, record["launched"]) == (1, 0)
-    assert "no test of the suites launched a kernel" in result.stdout
+    assert "the record has no launch of the suites" in result.stdout
     assert stages_of(record)["The launcher's tests"]["status"] == "failed"
+
+
+def test_a_stage_is_stopped_at_its_deadline_and_leaves_no_process(tmp_path):
+    driver = standin.StandIn(tmp_path)
+    test = standin.suite(tmp_path, spin="LAUNCH: spin<<<1, 1>>>()") / "spin.ptx"
+    test.write_text(test.read_text().replace("%gpu-run", "%gpu-run --timeout=600"))
+    code = f"""if True:
+        import json, survey
+        survey.DEADLINES = {{"tests": 0, "suites": 6, "comparison": 0, "rest": 0}}
+        print(json.dumps(survey.survey([{str(test)!r}], ["13.0"], is_quick=True)))"""
+    support.toolkit("13.0")
+    result = support.run(sys.executable, "-c", code, env=driver.env, cwd=COMMAND)
+    record = json.loads(result.stdout.splitlines()[-1])
+    assert record["stages"][1]["summary"].startswith("stopped after") and not record["passed"]
+    assert support.eventually(lambda: all(map(support.is_gone, driver.pids("init"))))
 
 
 @pytest.mark.parametrize(
