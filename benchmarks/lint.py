@@ -37,18 +37,32 @@ define i32 @f{number}(i32 %a) {{
 
 
 def measure():
-    [count] = timing.sizes(1000)
+    for count in timing.sizes(1000, 10_000):
+        yield f"`lint`, {count:,} files", *_both_on(_write_suite, count)
+    for count in timing.sizes(3000):
+        yield f"`lint`, one file of {count:,} faulty lines", *_both_on(_write_long_test, count)
+
+
+def _both_on(write, count):
+    """The seconds that lit and lint take on the tests that `write` makes."""
     with timing.scratch() as folder:
-        _write_suite(folder, count)
+        (folder / "lit.cfg.py").write_text(CONFIG)
+        write(folder, count)
         lit = timing.best(lambda: timing.seconds(*timing.LIT, "--show-used-features", folder))
         ours = timing.best(lambda: timing.seconds(*timing.PTXPROBE, "lint", folder, status=1))
-    yield f"`lint`, {count:,} files", lit, ours
+    return lit, ours
+
+
+def _write_long_test(folder, count):
+    """Each line writes a file of its own, whose readers a fix has to look for."""
+    command = "llc < %s -mtriple=nvptx64 -mcpu=sm_90 | %ptxas-verify -arch=sm_90"
+    lines = (f"; RUN: %if ptxas %{{ {command} -o %t{number} %}}\n" for number in range(count))
+    (folder / "long.ll").write_text("".join(lines))
 
 
 def _write_suite(folder, count):
     """Tests shaped like those of LLVM's NVPTX backend. One guard in five is faulty."""
     chance = random.Random(0)
-    (folder / "lit.cfg.py").write_text(CONFIG)
     for number in range(count):
         lines = ["REQUIRES: nvptx-registered-target"] * (chance.random() < 0.2)
         for _ in range(chance.choice((1, 1, 2, 2, 3, 4))):

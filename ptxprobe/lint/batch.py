@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ptxprobe.inputs import TEST_LIMIT, read_file
 from ptxprobe.lint import files
 from ptxprobe.lint.findings import Review
-from ptxprobe.lint.saving import Change
+from ptxprobe.lint.saving import Rewrite
 
 FEWEST_FILES_FOR_WORKERS = 1000
-"""Fewer are done sooner than workers start and read the atlas."""
+"""With fewer files, starting the workers costs more than they save."""
 
 _FILES_AT_A_TIME = 25
 
@@ -28,7 +28,7 @@ class Linted(NamedTuple):
     """One file's review, and its new content if it was mended."""
 
     review: Review
-    change: Change | None = None
+    change: Rewrite | None = None
 
 
 def lint_all(paths: Sequence[str], chore: Chore) -> Iterator[Linted]:
@@ -54,4 +54,4 @@ def _lint(chore: Chore, path: str) -> Linted:
     if not chore.mends:
         return Linted(files.review(path, content, chore.criteria))
     mended, review = files.mend(path, content, chore.criteria)
-    return Linted(review, Change(path, content, mended) if mended != content else None)
+    return Linted(review, Rewrite(path, content, mended) if mended != content else None)

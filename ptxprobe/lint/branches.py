@@ -62,7 +62,7 @@ GuardPath = tuple[tuple[Guard, bool], ...]
 """Guards, each with the value that it must have."""
 
 
-class Program(NamedTuple):
+class ProgramName(NamedTuple):
     """A word of a RUN line that names ptxas, or a program that may start it."""
 
     start: int
@@ -82,28 +82,28 @@ class Expansion(NamedTuple):
 _NOTHING = [Expansion()]
 
 
-class Tree(NamedTuple):
+class IfTree(NamedTuple):
     """The guards, programs and expansions of one RUN line."""
 
     guards: list[Guard]
-    programs: list[Program]
+    programs: list[ProgramName]
     expansions: list[Expansion]
     """Empty if there are too many."""
 
 
-def tree_of(text: Text, line: int) -> Tree:
+def tree_of(text: Text, line: int) -> IfTree:
     """Read the `%if` tree of a RUN line. Raises BadInput where lit cannot expand `text`."""
     reader = _Reader(text, line)
     reader.at = len(text.value) - len(text.value.lstrip())
     expansions = reader.sequence(())
-    return Tree(reader.guards, reader.programs, expansions)
+    return IfTree(reader.guards, reader.programs, expansions)
 
 
 class _Reader:
     def __init__(self, text: Text, line: int) -> None:
         self.text, self.line, self.at = text, line, 0
         self.guards: list[Guard] = []
-        self.programs: list[Program] = []
+        self.programs: list[ProgramName] = []
 
     def sequence(self, within: GuardPath) -> list[Expansion]:
         """Read up to the end, or inside a branch up to and including its `%}`."""
@@ -113,7 +113,7 @@ class _Reader:
             self.at = token.end()
             if token["program"]:
                 plain += f"{token[0]}{MARK}{len(self.programs)}"
-                self.programs.append(Program(*token.span(), within, bool(token["compiler"])))
+                self.programs.append(ProgramName(*token.span(), within, bool(token["compiler"])))
             elif token[0] == "%if ":
                 choices = self._conditional(within, token.start())
                 expansions, plain = _product(_with_text(expansions, plain), choices), ""

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ptxprobe.errors import BadInput
-from ptxprobe.lint.branches import MARK, Expansion, Guard, GuardPath, Program, tree_of
+from ptxprobe.lint.branches import MARK, Expansion, Guard, GuardPath, ProgramName, tree_of
 from ptxprobe.lint.dataflow import effects_of
 from ptxprobe.lint.demand import Arch, Demand, KnownHeader
 from ptxprobe.lint.effects import PtxasCall, Split, Write
 from ptxprobe.lint.mlir import SERIALISING_PASSES
-from ptxprobe.lint.script_lines import EXPRESSION_KEYWORDS, Definitions, Directive, directives_in
+from ptxprobe.lint.script_lines import EXPRESSION_KEYWORDS, Definitions, LitDirective, directives_in
 from ptxprobe.lint.source import Text, encoded
 from ptxprobe.lint.workspace import Content, Neighbours, Workspace
 
@@ -26,14 +26,14 @@ _ITEM = re.compile(r"[^,]+")
 
 
 @dataclass(eq=False, slots=True)
-class Run:
+class RunLine:
     """One RUN line."""
 
-    directive: Directive
+    directive: LitDirective
     text: Text
     """With the test's own substitutions made."""
     guards: Sequence[Guard] = ()
-    programs: Sequence[Program] = ()
+    programs: Sequence[ProgramName] = ()
 
     def own_offset(self, index: int) -> int | None:
         """The place in the file of `index` in the text; None if that is inside a DEFINE."""
@@ -48,8 +48,8 @@ class Run:
 class Case:
     """One command that reaches ptxas, with one value for each `%if` that bears on it."""
 
-    run: Run
-    program: Program
+    run: RunLine
+    program: ProgramName
     path: GuardPath
     """The file's guards, and then those of the RUN line."""
     call: PtxasCall
@@ -93,7 +93,7 @@ class Case:
 class Test:
     """All that lint reads in one file."""
 
-    directives: list[Directive]
+    directives: list[LitDirective]
     is_cuda: bool = False
     """Whether clang takes the file for CUDA by its suffix."""
     gate: GuardPath = ()
@@ -102,7 +102,7 @@ class Test:
     always_xfails: bool = False
     passes_files: bool = False
     """Whether one command may write a file for another."""
-    runs: list[Run] = field(default_factory=list)
+    runs: list[RunLine] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
     faults: list[tuple[int, str]] = field(default_factory=list)
     """Lines that lit cannot read, and why."""
@@ -126,13 +126,13 @@ def read_test(content: str, neighbours: Neighbours, *, is_cuda: bool = False) ->
     definitions, workspace = Definitions(), Workspace(encoded(content), neighbours)
     for directive in readable:
         if directive.keyword == "RUN":
-            _add_run(test, Run(directive, definitions.expand(directive.text)), workspace)
+            _add_run(test, RunLine(directive, definitions.expand(directive.text)), workspace)
         elif directive.keyword.endswith("DEFINE") and (fault := definitions.add(directive)):
             test.faults.append((directive.line, fault))
     return test
 
 
-def _add_expressions(test: Test, directive: Directive) -> None:
+def _add_expressions(test: Test, directive: LitDirective) -> None:
     for item in _ITEM.finditer(directive.text.value):
         text = directive.text.stripped(*item.span())
         if len(test.gate) + len(test.xfails) > EXPRESSION_LIMIT:
@@ -146,7 +146,7 @@ def _add_expressions(test: Test, directive: Directive) -> None:
             test.gate += ((guard, directive.keyword == "REQUIRES"),)
 
 
-def _add_run(test: Test, run: Run, workspace: Workspace) -> None:
+def _add_run(test: Test, run: RunLine, workspace: Workspace) -> None:
     test.runs.append(run)
     may_write, is_of_interest = _signs_in(run.text.value)
     test.passes_files |= may_write
@@ -171,7 +171,7 @@ def _signs_in(line: str) -> tuple[bool, bool]:
     return bool(_SIGN_OF_FILES.search(line)), bool(_SIGN_OF_PTXAS.search(line))
 
 
-def _add_expansion(test: Test, run: Run, expansion: Expansion, workspace: Workspace) -> None:
+def _add_expansion(test: Test, run: RunLine, expansion: Expansion, workspace: Workspace) -> None:
     path = test.gate + expansion.path
     effects = effects_of(expansion.command.strip(), test.is_cuda)
     if effects is None:
@@ -190,7 +190,7 @@ def _add_expansion(test: Test, run: Run, expansion: Expansion, workspace: Worksp
                 test.cases.append(Case(run, program, path, effect, content, demand))
 
 
-def _add_unreadable(test: Test, run: Run, program: Program, path: GuardPath) -> None:
+def _add_unreadable(test: Test, run: RunLine, program: ProgramName, path: GuardPath) -> None:
     """Add a case about which nothing is known, for a command that lint cannot parse."""
     if not program.is_compiler or _SIGN_OF_A_GPU_BUILD.search(run.text.value):
         unknown = KnownHeader()

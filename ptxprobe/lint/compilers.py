@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ptxprobe.lint.arguments import Arguments, is_hidden
+from ptxprobe.lint.command_line import CommandLine, is_hidden
 from ptxprobe.lint.demand import KnownHeader, lowest_isa
 from ptxprobe.values.target import Target, is_target
 from ptxprobe.values.version import Isa
@@ -42,13 +42,13 @@ def address_size(triple: str | None) -> int | None:
     return {"nvptx": 32, "nvptx64": 64}.get((triple or "").partition("-")[0])
 
 
-def from_llc(given: Arguments) -> Codegen:
+def from_llc(given: CommandLine) -> Codegen:
     """What llc makes of its flags."""
     size = address_size(given.last("march", "mtriple"))
     return from_backend(given.last("mcpu"), given.listed("mattr"), size, given.has_hidden_flags)
 
 
-def from_clang(given: Arguments) -> list[Codegen]:
+def from_clang(given: CommandLine) -> list[Codegen]:
     """What clang or a SYCL compiler makes of its flags, for each SM that they name."""
     features = given.listed("target-feature", "cuda-feature")
     size = address_size(given.last("triple", "target"))
@@ -63,7 +63,7 @@ def from_clang(given: Arguments) -> list[Codegen]:
     return [Codegen(header if has_isa else header._replace(isa=None)) for header in headers]
 
 
-def clang_assembles(given: Arguments, test_is_cuda: bool) -> bool:
+def clang_assembles(given: CommandLine, test_is_cuda: bool) -> bool:
     """Whether the clang driver goes on to start ptxas."""
     if given.has(*_CLANG_STOPS_EARLY) or not given.files:
         return False
@@ -75,7 +75,7 @@ def clang_assembles(given: Arguments, test_is_cuda: bool) -> bool:
     return (given.last("x") or "cuda" * is_cuda) == "cuda"
 
 
-def from_libnvvm(given: Arguments) -> Codegen:
+def from_libnvvm(given: CommandLine) -> Codegen:
     """What `%nvvm` makes of its flags. The ISA is that of the library, which no flag shows."""
     return Codegen(KnownHeader(_target(as_sm(given.last("arch") or ""))))
 

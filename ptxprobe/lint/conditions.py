@@ -43,6 +43,7 @@ def parse(text: str) -> Condition:
 
 
 def negation(condition: Condition) -> Condition:
+    """`!condition`."""
     return Operation("!", (condition,))
 
 
@@ -96,6 +97,7 @@ def is_ours(name: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def mentions_ptxas(condition: Condition) -> bool:
+    """Whether any name in `condition` is a feature of ptxas."""
     return any(is_ours(name) for name, _ in literals(condition))
 
 

@@ -7,12 +7,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ptxprobe.lint import toolkit_sets
-from ptxprobe.lint.findings import Command
+from ptxprobe.lint.findings import PtxasCommand
 from ptxprobe.lint.toolkit_sets import Toolkits
 from ptxprobe.values.version import Version
 
 
-class Coverage(NamedTuple):
+class ToolkitCoverage(NamedTuple):
     """Which toolkits run a suite's commands."""
 
     commands: dict[Version, int]
@@ -21,9 +21,10 @@ class Coverage(NamedTuple):
     smallest_set: tuple[Version, ...]
 
 
-def coverage_of(commands: Sequence[Command], scope: Toolkits) -> Coverage:
+def coverage_of(commands: Sequence[PtxasCommand], scope: Toolkits) -> ToolkitCoverage:
+    """How many of `commands` each toolkit of `scope` runs."""
     versions = {bit: toolkit.version for bit, toolkit in toolkit_sets.each() if bit & scope}
-    return Coverage(
+    return ToolkitCoverage(
         {v: sum(bool(each.runs_on & bit) for each in commands) for bit, v in versions.items()},
         sum(not each.runs_on for each in commands),
         tuple(versions[bit] for bit in _smallest_set({c.runs_on for c in commands}, [*versions])),

@@ -7,8 +7,8 @@ from collections.abc import Generator, Iterator, Sequence
 from functools import lru_cache
 
 from ptxprobe.lint import compilers, mlir
-from ptxprobe.lint.arguments import Arguments, file_name, is_hidden
 from ptxprobe.lint.branches import MARK
+from ptxprobe.lint.command_line import CommandLine, file_name, is_hidden
 from ptxprobe.lint.compilers import as_sm
 from ptxprobe.lint.demand import Arch, KnownHeader
 from ptxprobe.lint.effects import Effect, Made, PtxasCall, Split, Stream, Write
@@ -52,7 +52,7 @@ def _pipeline(stages: list[Stage], may_fail: bool, test_is_cuda: bool) -> Iterat
     for stage in stages:
         command = unwrapped(stage.words)
         redirects = {operator: file_name(name) for operator, name in stage.redirects.items()}
-        given = Arguments(command.arguments)
+        given = CommandLine(command.arguments)
         call = PtxasCall(0, redirects.get("<", stream), may_fail=may_fail or command.is_negated)
         stream = yield from _stage(command, given, call, test_is_cuda)
         if (output := given.last("o", "output-file")) and output != "-":
@@ -65,7 +65,7 @@ def _pipeline(stages: list[Stage], may_fail: bool, test_is_cuda: bool) -> Iterat
 
 
 def _stage(
-    command: Unwrapped, given: Arguments, call: PtxasCall, test_is_cuda: bool
+    command: Unwrapped, given: CommandLine, call: PtxasCall, test_is_cuda: bool
 ) -> Generator[Effect, None, Stream]:
     """Yield the effects of one stage, and return its output. `call.source` is its stdin."""
     program, _, number = command.program.partition(MARK)
@@ -103,7 +103,7 @@ def _stage(
     return Made()
 
 
-def _with_flags(call: PtxasCall, given: Arguments, arch: str) -> PtxasCall:
+def _with_flags(call: PtxasCall, given: CommandLine, arch: str) -> PtxasCall:
     """`call`, with what ptxas's flags say. `arch` stands where they give none."""
     if (named := given.last("arch", "gpu-name")) is not None:
         arch = Arch.UNKNOWN if is_hidden(named) else as_sm(named)
@@ -123,7 +123,7 @@ def _mlir_opt(arguments: Sequence[str], call: PtxasCall) -> Generator[Effect, No
     if passes.writes_ptx and not call.may_fail:
         yield from passes.attached
     if passes.may_assemble:
-        call = _with_flags(call, Arguments(passes.ptxas_flags), Arch.TARGET)
+        call = _with_flags(call, CommandLine(passes.ptxas_flags), Arch.TARGET)
         yield call._replace(
             source=made,
             may_fail=call.may_fail or any("verify-diagnostics" in each for each in arguments),
@@ -134,7 +134,7 @@ def _mlir_opt(arguments: Sequence[str], call: PtxasCall) -> Generator[Effect, No
 
 
 def _clang(
-    given: Arguments, call: PtxasCall, always_assembles: bool, test_is_cuda: bool
+    given: CommandLine, call: PtxasCall, always_assembles: bool, test_is_cuda: bool
 ) -> Generator[Effect, None, Stream]:
     codegens = compilers.from_clang(given)
     made = Made(tuple(each.header for each in codegens))
@@ -142,7 +142,7 @@ def _clang(
     if given.has("S") and not given.has("emit-llvm", "verify") and not call.may_fail:
         yield from codegens
     if always_assembles or compilers.clang_assembles(given, test_is_cuda):
-        call = _with_flags(call, Arguments(given.listed("Xcuda-ptxas")), Arch.TARGET)
+        call = _with_flags(call, CommandLine(given.listed("Xcuda-ptxas")), Arch.TARGET)
         yield call._replace(source=made, is_compiler=True)
     return made
 
@@ -163,7 +163,7 @@ def _handed_to(tool: str, arguments: Sequence[str], call: PtxasCall) -> Iterator
             yield PtxasCall(int(number), may_fail=call.may_fail, doubt=doubt)
 
 
-def _output(tool: str, given: Arguments, source: Stream) -> Stream:
+def _output(tool: str, given: CommandLine, source: Stream) -> Stream:
     """What a tool that does not start ptxas writes."""
     if tool == "cat" or (tool == "mlir-ptx" and not given.has("object")):
         return source

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ptxprobe import atlas
 from ptxprobe.atlas.refusal import SIZE_NOT_STATED, Cause, Refusal, refusals
 from ptxprobe.lint import toolkit_sets
-from ptxprobe.lint.options import Option
+from ptxprobe.lint.options import UncommonOption
 from ptxprobe.lint.toolkit_sets import Toolkits
 from ptxprobe.ptx.header import Header
 from ptxprobe.values.report import Report
@@ -46,7 +46,7 @@ class Demand(NamedTuple):
     arch: str = Arch.DEFAULT
     """An `Arch`, or the value of `-arch` as the command spells it."""
     m32: bool = False
-    options: tuple[Option, ...] = ()
+    options: tuple[UncommonOption, ...] = ()
 
     @property
     def is_32_bit(self) -> bool:

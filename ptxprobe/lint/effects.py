@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ptxprobe.lint.compilers import Codegen
 from ptxprobe.lint.demand import Arch, KnownHeader
-from ptxprobe.lint.options import Option
+from ptxprobe.lint.options import UncommonOption
 
 
 class Made(NamedTuple):
@@ -46,7 +46,7 @@ class PtxasCall(NamedTuple):
     source: Stream = Made()
     arch: str = Arch.UNKNOWN
     m32: bool = False
-    options: tuple[Option, ...] = ()
+    options: tuple[UncommonOption, ...] = ()
     may_fail: bool = False
     assembles: bool = True
     """False where it only prints its version or its help."""

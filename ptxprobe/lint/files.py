@@ -13,7 +13,7 @@ from ptxprobe.inputs import MODULE_LIMIT, files_in, is_utf16, read_file
 from ptxprobe.lint import rules
 from ptxprobe.lint.cases import Test, read_test
 from ptxprobe.lint.conditions import mentions_ptxas
-from ptxprobe.lint.findings import Command, Finding, Fix, Review, Rule
+from ptxprobe.lint.findings import Finding, Fix, PtxasCommand, Review, Rule
 from ptxprobe.lint.low_isa import low_isa_errors
 from ptxprobe.lint.march import march_notes
 from ptxprobe.lint.mend.alignment import realigned
@@ -64,7 +64,7 @@ def review(path: str, content: bytes, criteria: Criteria) -> Review:
             return Review(path)
         if path.endswith(".py") and (found := _RUN_IN_A_STRING.search(content)):
             line = content.count(b"\n", 0, found.start()) + 1
-            script = Command(line, 0, "this script writes tests; lint those")
+            script = PtxasCommand(line, 0, "this script writes tests; lint those")
             return Review(path, (), (script,) * names_ptxas)
         if b"FOR-EACH:" in content:
             return _template(path, content, criteria)
@@ -76,22 +76,22 @@ def review(path: str, content: bytes, criteria: Criteria) -> Review:
 def mend(path: str, content: bytes, criteria: Criteria) -> tuple[bytes, Review]:
     """The mended content, and its review."""
     first = latest = review(path, content, criteria)
-    addressed = {finding[:2]: finding for finding in first.findings if finding.is_error}
+    addressed = {finding[:3]: finding for finding in first.findings if finding.is_error}
     original = text = decoded(content) if first.findings else ""
     for _ in range(_MOST_PASSES):
         fixable = [finding for finding in latest.findings if finding.is_fixable]
         if not fixable:
             break
-        addressed |= {finding[:2]: finding for finding in fixable if not finding.is_error}
+        addressed |= {finding[:3]: finding for finding in fixable if not finding.is_error}
         # All the commands under one REQUIRES share one fix, which can be long.
         text = edited(text, {id(f.fix): f.fix.edits for f in fixable if f.fix}.values())
         latest = review(path, encoded(text), criteria)
     if text != original:
         content = encoded(realigned(original, text))
-    for finding in latest.findings:  # No edit adds or removes a line.
-        if finding.is_error or finding.rule in criteria.requested:
-            addressed.pop(finding[:2], None)
-    return content, latest._replace(mended=tuple(addressed.values()))
+    # No edit adds or removes a line.
+    left = {f[:2] for f in latest.findings if f.is_error or f.rule in criteria.requested}
+    mended = tuple(finding for finding in addressed.values() if finding[:2] not in left)
+    return content, latest._replace(mended=mended)
 
 
 def _plain(path: str, content: bytes, criteria: Criteria, *, judges_syntax: bool = True) -> Review:

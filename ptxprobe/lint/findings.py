@@ -53,7 +53,7 @@ class Finding(NamedTuple):
         return bool(self.fix and self.fix.edits)
 
 
-class Command(NamedTuple):
+class PtxasCommand(NamedTuple):
     """A command that reaches ptxas."""
 
     line: int
@@ -67,7 +67,7 @@ class Review(NamedTuple):
 
     file: str
     findings: tuple[Finding, ...] = ()
-    commands: tuple[Command, ...] = ()
+    commands: tuple[PtxasCommand, ...] = ()
     mended: tuple[Finding, ...] = ()
     """What `--fix` has put right. `findings` are then those that remain."""
     offers: tuple[Finding, ...] = ()

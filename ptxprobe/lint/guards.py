@@ -12,7 +12,7 @@ from itertools import groupby
 
 from ptxprobe import atlas
 from ptxprobe.lint import toolkit_sets
-from ptxprobe.lint.arguments import Arguments
+from ptxprobe.lint.command_line import CommandLine
 from ptxprobe.lint.demand import Arch, Demand, KnownHeader, contradiction, lowest_isa, works_on
 from ptxprobe.lint.options import uncommon_options
 from ptxprobe.lint.toolkit_sets import Toolkits, having
@@ -41,7 +41,7 @@ def guard_for(
     With no `arch`, it is for `%ptxas-auto`. It is false on the releases of `without`, and is
     `false` if the header and `arch` contradict each other.
     """
-    uncommon = uncommon_options(Arguments(options).values)
+    uncommon = uncommon_options(CommandLine(options).values)
     demand = Demand(KnownHeader.of(header), arch or Arch.NEAREST, False, uncommon)
     if (terms := terms_for(demand)) is None:
         return "false"

@@ -9,7 +9,7 @@ from itertools import product
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lint.branches import tree_of
-from ptxprobe.lint.cases import Run, Test
+from ptxprobe.lint.cases import RunLine, Test
 from ptxprobe.lint.compilers import Codegen, from_backend
 from ptxprobe.lint.dataflow import effects_of
 from ptxprobe.lint.findings import Finding, Fix, Rule
@@ -43,7 +43,7 @@ def _may_be_at_fault(line: str) -> bool:
     return any(from_backend(sm, [feature], None, False).low_isa for sm, feature in pairs)
 
 
-def _codegens(run: Run, is_cuda: bool) -> list[Codegen]:
+def _codegens(run: RunLine, is_cuda: bool) -> list[Codegen]:
     try:
         expansions = tree_of(run.text, run.directive.line).expansions
     except BadInput:
@@ -52,7 +52,7 @@ def _codegens(run: Run, is_cuda: bool) -> list[Codegen]:
     return list(dict.fromkeys(effect for effect in effects if isinstance(effect, Codegen)))
 
 
-def _raised(run: Run, old: str, new: str, is_sole_sm: bool) -> Fix:
+def _raised(run: RunLine, old: str, new: str, is_sole_sm: bool) -> Fix:
     """Ask for the ISA that older LLVMs gave. It is advice where `old` may serve another SM too."""
     uses = [use for use in _PTX_FEATURE.finditer(run.text.value) if use[0] == old]
     if not is_sole_sm or any(run.own_offset(use.start() + 1) is None for use in uses):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ptxprobe.lint.arguments import is_hidden
+from ptxprobe.lint.command_line import is_hidden
 from ptxprobe.lint.compilers import Codegen, address_size, from_backend
 
 SERIALISING_PASSES = ("gpu-module-to-binary", "gpu-lower-to-nvvm-pipeline")

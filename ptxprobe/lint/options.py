@@ -22,7 +22,7 @@ UNLISTED_SINCE = {
 }
 
 
-class Option(NamedTuple):
+class UncommonOption(NamedTuple):
     """An option that some release refuses."""
 
     name: str
@@ -31,15 +31,15 @@ class Option(NamedTuple):
     """The first release that takes it, if that is earlier than the first that lists it."""
 
 
-def uncommon_options(given: Mapping[str, Sequence[str]]) -> tuple[Option, ...]:
+def uncommon_options(given: Mapping[str, Sequence[str]]) -> tuple[UncommonOption, ...]:
     """Those of the options `given`, each with its values, that some release refuses."""
     known = long_names()
     return tuple(_option(known[name], given[name][-1]) for name in given if name in known)
 
 
-def _option(name: str, value: str) -> Option:
+def _option(name: str, value: str) -> UncommonOption:
     since = UNLISTED_SINCE.get(name) or UNLISTED_SINCE.get(f"{name}={value}")
-    return Option(name, Version(since) if since else None)
+    return UncommonOption(name, Version(since) if since else None)
 
 
 @cache

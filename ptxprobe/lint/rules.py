@@ -10,7 +10,7 @@ from ptxprobe.lint.branches import Guard
 from ptxprobe.lint.cases import Case, Test
 from ptxprobe.lint.conditions import can_hold, mentions_ptxas, negation, renamed, written
 from ptxprobe.lint.demand import Arch, Demand, contradiction, refusal_of, works_on
-from ptxprobe.lint.findings import Command, Finding, Fix, Rule
+from ptxprobe.lint.findings import Finding, Fix, PtxasCommand, Rule
 from ptxprobe.lint.intent import Intent, as_written
 from ptxprobe.lint.mend.planner import Planner
 from ptxprobe.lint.mend.renaming import Renamer
@@ -32,13 +32,13 @@ def findings_in(test: Test, scope: Toolkits, is_silenced: IsSilenced) -> Iterato
     yield from _dropped_sms(intent, planner, scope)
 
 
-def commands_in(test: Test, scope: Toolkits) -> list[Command]:
+def commands_in(test: Test, scope: Toolkits) -> list[PtxasCommand]:
     """Each command of `test` that reaches ptxas, with the toolkits that run it."""
-    commands: dict[tuple[int, int], Command] = {}
+    commands: dict[tuple[int, int], PtxasCommand] = {}
     for case in test.cases:
         line, runs_on, blind_spot = commands.get(case.place) or (case.line, 0, None)
         runs_on |= can_hold(as_written(case.path)) & scope & ~NO_PTXAS
-        commands[case.place] = Command(line, runs_on, blind_spot or case.blind_spot)
+        commands[case.place] = PtxasCommand(line, runs_on, blind_spot or case.blind_spot)
     return list(commands.values())
 
 

@@ -11,7 +11,7 @@ from ptxprobe.inputs import TEST_LIMIT, read_file
 from ptxprobe.storage import write_atomically
 
 
-class Change(NamedTuple):
+class Rewrite(NamedTuple):
     """A file's content before and after `--fix`."""
 
     path: str
@@ -19,7 +19,7 @@ class Change(NamedTuple):
     new: bytes
 
 
-def write_changes(changes: Sequence[Change]) -> None:
+def write_changes(changes: Sequence[Rewrite]) -> None:
     """Replace each file atomically, once all of them are known to be writable."""
     for path, _, _ in changes:
         # A rename would replace a read-only file, and `os.access` lets root write anything.

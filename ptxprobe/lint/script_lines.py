@@ -25,7 +25,7 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _MOST_NESTED_DEFINITIONS = 100
 
 
-class Directive(NamedTuple):
+class LitDirective(NamedTuple):
     """One RUN, DEFINE, REDEFINE, REQUIRES, UNSUPPORTED or XFAIL, with its continuations."""
 
     keyword: str
@@ -37,9 +37,9 @@ class Directive(NamedTuple):
     """Why lit cannot read it."""
 
 
-def directives_in(content: str) -> list[Directive]:
+def directives_in(content: str) -> list[LitDirective]:
     """The directives of a test, in order. Raises BadInput past a limit."""
-    found: list[Directive] = []
+    found: list[LitDirective] = []
     # RUN, DEFINE and REDEFINE form one script; each other keyword continues by itself.
     continued: dict[str, tuple[int, list[Text]]] = {}
     for line, keyword, text in _lines(content):
@@ -47,7 +47,7 @@ def directives_in(content: str) -> list[Directive]:
         at, parts = continued.pop(stream, (None, []))
         if at is None or found[at].keyword != keyword:
             at, parts = len(found), []
-            found.append(Directive(keyword, line, line, text))
+            found.append(LitDirective(keyword, line, line, text))
         elif keyword.endswith("DEFINE") and not text.value[:1].isspace():
             parts.append(Text.at(NOWHERE, " "))
         if text.value.endswith("\\"):
@@ -56,7 +56,7 @@ def directives_in(content: str) -> list[Directive]:
             fault = f"this {keyword} line ends in \\, and no {keyword} line follows"
             found[at] = found[at]._replace(last_line=line, fault=fault)
         elif parts:
-            found[at] = Directive(keyword, found[at].line, line, joined([*parts, text]))
+            found[at] = LitDirective(keyword, found[at].line, line, joined([*parts, text]))
             _check_length(len(found[at].text.value))
     return [each if each.text.value.isprintable() else _if_text(each) for each in found]
 
@@ -68,7 +68,7 @@ class Definitions:
         self._values: dict[str, Text] = {}
         self._expanded = 0
 
-    def add(self, directive: Directive) -> str:
+    def add(self, directive: LitDirective) -> str:
         """Take in a DEFINE or REDEFINE, and return why lit would refuse it, if it would."""
         text = directive.text
         if not (found := _DEFINITION.match(text.value)):
@@ -113,7 +113,7 @@ def _lines(content: str) -> Iterator[tuple[int, str, Text]]:
             return
 
 
-def _if_text(directive: Directive) -> Directive:
+def _if_text(directive: LitDirective) -> LitDirective:
     if "\r" in directive.text.value:
         return directive._replace(fault="lit ends no line at a lone CR; save with LF or CRLF")
     if _NOT_UTF8.search(directive.text.value):

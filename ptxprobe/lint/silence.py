@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lint.findings import Rule
-from ptxprobe.lint.script_lines import Directive
+from ptxprobe.lint.script_lines import LitDirective
 
 IsSilenced = Callable[[int, Rule], bool]
 
@@ -41,7 +41,7 @@ class Silence(NamedTuple):
                 rules |= _rules(option)
         return Silence(frozenset(rules), frozenset(lines))
 
-    def in_file(self, path: str, content: str, directives: Sequence[Directive]) -> IsSilenced:
+    def in_file(self, path: str, content: str, directives: Sequence[LitDirective]) -> IsSilenced:
         """The test for whether a finding in this file is silenced, by option or by comment."""
         if not self.lines and "ptxprobe:" not in content:
             return lambda _, rule: rule in self.rules

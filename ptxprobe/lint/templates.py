@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ptxprobe.errors import BadInput
 from ptxprobe.lint import conditions, toolkit_sets
-from ptxprobe.lint.findings import Command, Finding, Fix, Review, Rule
+from ptxprobe.lint.findings import Finding, Fix, PtxasCommand, Review, Rule
 from ptxprobe.lint.names import Releases, faults_in
 from ptxprobe.lint.source import decoded
 from ptxprobe.lint.toolkit_sets import Toolkits, described
@@ -52,7 +52,7 @@ def review_template(content: bytes, scope: Toolkits, judge: Judge) -> Review:
     return Review(
         sample.file,
         tuple(sorted(advice, key=lambda finding: finding.line)),
-        tuple(Command(each.line, toolkits, each.blind_spot) for each, toolkits in commands),
+        tuple(PtxasCommand(each.line, toolkits, each.blind_spot) for each, toolkits in commands),
     )
 
 

@@ -40,6 +40,7 @@ def where_in_full(is_member: Callable[[Report], object]) -> Toolkits:
 
 @cache
 def every() -> Toolkits:
+    """Every toolkit in the atlas."""
     return where(lambda _: True)
 
 
@@ -55,6 +56,7 @@ def arches() -> list[Target]:
 
 
 def members(toolkits: Toolkits) -> Iterator[Report]:
+    """The reports of `toolkits`, oldest first."""
     return (toolkit for bit, toolkit in each() if bit & toolkits)
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ptxprobe import documents
 from ptxprobe.lint import toolkit_sets
-from ptxprobe.lint.coverage import Coverage
-from ptxprobe.lint.findings import Command, Finding, Review, Rule
+from ptxprobe.lint.coverage import ToolkitCoverage
+from ptxprobe.lint.findings import Finding, PtxasCommand, Review, Rule
 from ptxprobe.lint.toolkit_sets import Toolkits
 from ptxprobe.reports.style import Style, columns, count, one_line, printable
 
@@ -21,7 +21,7 @@ class LintReport(NamedTuple):
 
     reviews: Sequence[Review]
     scope: Toolkits
-    coverage: Coverage | None = None
+    coverage: ToolkitCoverage | None = None
     requested: frozenset[Rule] = frozenset()
     verbose: bool = False
 
@@ -51,7 +51,7 @@ class LintReport(NamedTuple):
         return [(review.file, finding) for review in self.reviews for finding in review.mended]
 
     @property
-    def unanalysed(self) -> list[tuple[str, Command]]:
+    def unanalysed(self) -> list[tuple[str, PtxasCommand]]:
         return [(r.file, each) for r in self.reviews for each in r.commands if each.blind_spot]
 
     @property
@@ -182,7 +182,7 @@ def _files(findings: Sequence[tuple[str, Finding]]) -> str:
     return count(len(dict(findings)), "file")
 
 
-def _coverage(coverage: Coverage, total: int) -> Iterator[str]:
+def _coverage(coverage: ToolkitCoverage, total: int) -> Iterator[str]:
     rows = [(version.release, f"{n:,} of {total:,}") for version, n in coverage.commands.items()]
     yield from columns([("toolkit", "commands run"), *rows])
     if coverage.never_run:

@@ -12,7 +12,7 @@ from ptxprobe.errors import BadInput
 from ptxprobe.lint import conditions, files, toolkit_sets
 from ptxprobe.lint.branches import tree_of
 from ptxprobe.lint.coverage import coverage_of
-from ptxprobe.lint.findings import Command, Rule
+from ptxprobe.lint.findings import PtxasCommand, Rule
 from ptxprobe.lint.script_lines import Definitions, directives_in
 from ptxprobe.lint.shell import stages_in
 from ptxprobe.lint.source import Text
@@ -146,7 +146,7 @@ def test_any_scraps_are_reviewed_and_mending_settles(scraps):
 @given(st.lists(st.integers(0, 63), max_size=8))
 def test_the_smallest_set_runs_every_command_and_no_smaller_one_does(sets):
     wanted = [toolkits << 1 for toolkits in sets]
-    coverage = coverage_of([Command(1, toolkits) for toolkits in wanted], 63 << 1)
+    coverage = coverage_of([PtxasCommand(1, toolkits) for toolkits in wanted], 63 << 1)
     chosen = toolkit_sets.where(lambda toolkit: toolkit.version in coverage.smallest_set)
     covers = [c << 1 for c in range(64) if all(c << 1 & each for each in wanted if each)]
     assert chosen in covers

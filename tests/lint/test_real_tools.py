@@ -17,7 +17,7 @@ import ptxprobe
 import support
 from ptxprobe import atlas
 from ptxprobe.lint import files, options, toolkit_sets
-from ptxprobe.lint.arguments import Arguments
+from ptxprobe.lint.command_line import CommandLine
 from ptxprobe.lint.compilers import from_llc
 from ptxprobe.lint.findings import Rule
 from ptxprobe.ptx.header import parse_header
@@ -236,19 +236,19 @@ def test_the_header_assumed_for_each_mcpu_needs_the_same_toolkits_as_llcs_own():
     sms = ["sm_20", *(sm for sm in toolkit_sets.arches() if sm.number != 107)]  # Not in LLVM 22.
     for cpu in ([], *([f"-mcpu={sm}"] for sm in sms)):
         words = ("-mtriple=nvptx64", *cpu)
-        real, assumed = parse_header(llc(words, BODY.encode())), from_llc(Arguments(words)).header
+        real, assumed = parse_header(llc(words, BODY.encode())), from_llc(CommandLine(words)).header
         assert (assumed.target, takers(assumed.isa)) == (real.target, takers(real.isa))
 
 
 def test_llc_22_stops_just_where_lint_finds_the_isa_too_low():
     folder = os.environ.get("PTXPROBE_TEST_LLVM") or support.missing("needs PTXPROBE_TEST_LLVM")
     for sm in (sm for sm in toolkit_sets.arches() if sm.number != 107):
-        lowest = from_llc(Arguments([f"-mcpu={sm}"])).header.isa
+        lowest = from_llc(CommandLine([f"-mcpu={sm}"])).header.isa
         below = max(isa for isa in atlas.isas() if isa < lowest and isa != "5.1")
         for isa in (lowest, below) if below.parts >= (3, 2) else (lowest,):
             words = ["-mtriple=nvptx64", f"-mcpu={sm}", f"-mattr=+ptx{isa.replace('.', '')}"]
             stops = support.run(os.path.join(folder, "llc"), *words, stdin=BODY).returncode != 0
-            assert stops == bool(from_llc(Arguments(words)).low_isa), words
+            assert stops == bool(from_llc(CommandLine(words)).low_isa), words
 
 
 @pytest.mark.parametrize("name", sorted(set(options.long_names().values())))

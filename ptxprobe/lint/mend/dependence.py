@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ptxprobe.lint.arguments import Arguments, file_name
 from ptxprobe.lint.branches import Guard, GuardPath
-from ptxprobe.lint.cases import Case, Run, Test
+from ptxprobe.lint.cases import Case, RunLine, Test
+from ptxprobe.lint.command_line import CommandLine, file_name
 from ptxprobe.lint.conditions import Conditions
 from ptxprobe.lint.intent import as_written
 from ptxprobe.lint.shell import Stage, stages_in
@@ -24,7 +24,7 @@ _PTXAS_DEFAULT_OUTPUT = "elf.o"
 class Node:
     """One stage of a RUN line, linked to those that it feeds and those that feed it."""
 
-    run: Run
+    run: RunLine
     stage: Stage
     within: GuardPath
     """The `%if`s around its start."""
@@ -47,7 +47,7 @@ class Dependence:
 
     def __init__(self, test: Test) -> None:
         self._test = test
-        self._nodes: dict[Run, list[Node]] = {}
+        self._nodes: dict[RunLine, list[Node]] = {}
         self._behind: dict[Guard, list[Node]] = {}
         self._has_read_files = False
 
@@ -103,10 +103,10 @@ class Dependence:
         }
 
     @cached_property
-    def _runs(self) -> dict[int, Run]:
+    def _runs(self) -> dict[int, RunLine]:
         return {run.directive.line: run for run in self._test.runs}
 
-    def _line(self, run: Run) -> list[Node]:
+    def _line(self, run: RunLine) -> list[Node]:
         """The stages of one line. Other lines are read only if files may link them to it."""
         if not self._has_read_files:
             self._has_read_files = True
@@ -141,7 +141,7 @@ def _link_through_files(nodes: Iterable[Node]) -> None:
             last_writers[name] = {**kept, as_written(node.within): node}
 
 
-def _nodes_of(run: Run) -> list[Node]:
+def _nodes_of(run: RunLine) -> list[Node]:
     nodes: list[Node] = []
     for stage in stages_in(_without_conditionals(run)) or ():
         if stage.words:
@@ -157,7 +157,7 @@ def _nodes_of(run: Run) -> list[Node]:
     return nodes
 
 
-def _without_conditionals(run: Run) -> str:
+def _without_conditionals(run: RunLine) -> str:
     """The line with every branch in it, and with spaces for the syntax of its `%if`s.
 
     A `;` parts two branches that each start a command.
@@ -186,9 +186,9 @@ def _files_written(node: Node) -> set[str]:
     program, arguments, _ = unwrapped(stage.words)
     tool = tool_name(program)
     if tool in ("tee", "cp", "mv", "split-file", "mkdir"):
-        names += Arguments(arguments).files[0 if tool in ("tee", "mkdir") else -1 :]
+        names += CommandLine(arguments).files[0 if tool in ("tee", "mkdir") else -1 :]
     elif any(argument.startswith(("-o", "--o")) for argument in arguments):
-        names += Arguments(arguments).listed("o", "output-file")
+        names += CommandLine(arguments).listed("o", "output-file")
     elif "ptxas" in tool:
         names.append(_PTXAS_DEFAULT_OUTPUT)
     return {file_name(name) for name in names} - {"-", "/dev/null"}

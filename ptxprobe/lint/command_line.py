@@ -23,7 +23,7 @@ _PATH = re.compile(r"%[/:]?(?:[tT]|[sSp](?![a-z_]))")
 _OTHER_SPELLINGS = re.compile(r"^%[/:]?(?:(p)|(?=[stST]))")
 
 
-class Arguments:
+class CommandLine:
     """A command's flags by name, and its files."""
 
     def __init__(self, arguments: Iterable[str]) -> None:
