@@ -9,7 +9,9 @@ import re
 _CHANGING_NAMESPACE = re.compile(r"\b(?:CUB_|THRUST_|_V_|_INTERNAL_)\w+::")
 _INNERMOST = re.compile(r"<[^<>]*>")
 _PARAMETERS = re.compile(r"\((?!anonymous namespace\))(?:[^()]|\([^()]*\))*\)$")
-_LONGEST = 60
+
+BRIEF, FULL = 60, 240
+"""The length up to which a name keeps its template arguments: on a screen, and in a long list."""
 
 
 @functools.lru_cache(maxsize=4096)
@@ -30,9 +32,9 @@ def lasting_name(name: str) -> str:
     return _PARAMETERS.sub("", _CHANGING_NAMESPACE.sub("", demangled(name))).removeprefix("void ")
 
 
-def short_name(name: str) -> str:
+def short_name(name: str, longest: int = BRIEF) -> str:
     """A name for a line of text. A long one loses its template arguments, the innermost first."""
     text = lasting_name(name)
-    while len(text) > _LONGEST and _INNERMOST.search(text):
+    while len(text) > longest and _INNERMOST.search(text):
         text = _INNERMOST.sub("\0", text)
     return text.replace("\0", "<...>")

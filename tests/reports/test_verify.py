@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import zipfile
 
 import jsonschema
 import pytest
@@ -111,6 +112,19 @@ def test_repeated_changes_share_a_line(tmp_path):
     )
     assert "k in 0.ptx and 5 more: " in brief
     assert (brief.count("spill stores 0 ->"), full.count("spill stores 0 ->")) == (1, 6)
+
+
+def test_instances_of_a_template_in_one_wheel_share_a_short_line(tmp_path):
+    names = [f"_Z4sortI60{'x' * 60}Li{number}EEvPf" for number in range(4)]
+
+    def verify_wheel(live, *options):
+        with zipfile.ZipFile(tmp_path / "my.whl", "w") as wheel:
+            wheel.writestr("k.ptx", module(*(spilling(name, live) for name in names)))
+        return cli("verify", "my.whl", *options, cwd=tmp_path).stdout
+
+    verify_wheel(20, "--output=saved.json")
+    assert "    sort<...> (4 instances) in k.ptx: " in verify_wheel(50, "--baseline=saved.json")
+    assert "xxx, 3> in k.ptx: " in verify_wheel(50, "--baseline=saved.json", "-v")
 
 
 def test_the_bugs_that_come_and_go_across_toolkits():

@@ -51,10 +51,11 @@ def has_comparison(summary: Summary) -> bool:
 
 
 def _rows(summary: Summary) -> Iterator[KernelRow]:
-    is_compared = has_comparison(summary)
+    is_compared, container = has_comparison(summary), summary.common_container()
     for old, new in summary.review.upgrade:
         module = new or old
         assert module
+        name = module.name.removeprefix(container)
         for was, now in pair_kernels(old.kernels if old else (), new.kernels if new else ()):
             if was and now:
                 change = kernels.kernel_change(was, now, summary.rules.tolerances)
@@ -63,4 +64,4 @@ def _rows(summary: Summary) -> Iterator[KernelRow]:
                 kind = kernels.BROKEN if new and not new.ok else kernels.GONE
             else:
                 kind = kernels.MENDED if old and not old.ok else kernels.NEW
-            yield KernelRow(module.name, kind if is_compared else SAME, was, now)
+            yield KernelRow(name, kind if is_compared else SAME, was, now)

@@ -23,7 +23,7 @@ from ptxprobe.reports.verify.kernel_rows import (
 from ptxprobe.reports.verify.sections import TITLES
 from ptxprobe.reports.verify.summary import Summary
 from ptxprobe.values.kernels import Kernel
-from ptxprobe.verify.names import demangled, short_name
+from ptxprobe.verify.names import FULL, demangled, short_name
 
 MOST_ROWS = 2_000
 
@@ -122,7 +122,7 @@ def _table(rows: Sequence[KernelRow], is_compared: bool) -> str:
 
 def _cells(row: KernelRow, is_compared: bool) -> Iterator[str]:
     is_notable = row.kind not in (SAME, kernels.CODE) or not is_compared
-    name, tip = short_name(row.kernel.name), demangled(row.kernel.name)[:_LONGEST_TOOLTIP]
+    name, tip = short_name(row.kernel.name, FULL), demangled(row.kernel.name)[:_LONGEST_TOOLTIP]
     yield f'<tr class="row{" notable" * is_notable}"><th scope="row" title="{_text(tip)}">'
     yield f"{_text(name)} <small>{_text(row.module)}</small></th>"
     if is_compared:

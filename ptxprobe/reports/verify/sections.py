@@ -14,7 +14,7 @@ from ptxprobe.reports.verify.summary import Summary
 from ptxprobe.values.report import PRESENT, UNKNOWN
 from ptxprobe.values.version import Version
 from ptxprobe.verify.diagnostics import pattern_of
-from ptxprobe.verify.names import short_name
+from ptxprobe.verify.names import BRIEF, FULL, short_name
 
 TITLES = {
     kernels.BROKEN: "No longer builds",
@@ -37,14 +37,17 @@ _MINOR = (kernels.RESOURCES, kernels.CODE, kernels.MENDED, kernels.NEW)
 def change_sections(summary: Summary, most_lines: int, *, is_brief: bool) -> Iterator[Section]:
     """A section for each kind of difference, with at most `most_lines` lines and a count."""
     labels, steps = summary.labels(), _steps(summary)
+    container, longest = summary.common_container(), BRIEF if is_brief else FULL
     since = _since(summary, *steps[0]) if len(steps) == 1 else ""
     for kind, of_kind in itertools.groupby(summary.review.differences, lambda each: each.kind):
         differences = list(of_kind)
         title = f"{TITLES[kind]}{since}: {_subjects(differences)}"
         are_many = is_brief and len(differences) > most_lines
-        groups = _repeats(differences) if are_many else [[each] for each in differences]
-        shown = [] if is_brief and kind in _MINOR and groups[most_lines:] else groups[:most_lines]
-        lines = [_line(group, {} if since else labels) for group in shown]
+        if are_many:
+            shown = [] if kind in _MINOR else _repeats(differences)[:most_lines]
+        else:
+            shown = [[each] for each in differences[:most_lines]]
+        lines = [_line(group, {} if since else labels, container, longest) for group in shown]
         if shown and (rest := len(differences) - sum(map(len, shown))):
             lines.append(f"... and {rest:,} more; {'-v' if is_brief else '--format json'} has all")
         yield Section(title, tuple(lines))
@@ -80,20 +83,24 @@ def _subjects(differences: Sequence[Difference]) -> str:
 
 
 def _repeats(differences: Sequence[Difference]) -> list[list[Difference]]:
-    """Groups of the same change to many modules, or to the same kernel in each."""
+    """Groups of the same change to many modules, or to kernels with the same short name."""
     groups: dict[tuple[object, ...], list[Difference]] = defaultdict(list)
     for each in differences:
         detail = pattern_of(each.detail) if each.kind == kernels.WARNING else each.detail
-        groups[each.kernel, detail, each.module.toolkit].append(each)
+        groups[short_name(each.kernel), detail, each.module.toolkit].append(each)
     return list(groups.values())
 
 
-def _line(group: Sequence[Difference], labels: Mapping[Version, str]) -> str:
-    """With `labels`, the line also says between which toolkits."""
+def _line(
+    group: Sequence[Difference], labels: Mapping[Version, str], container: str, longest: int
+) -> str:
+    """One change, without `container` in its module's name. With `labels`, also its toolkits."""
     first = group[0]
-    others = len({each.module.name for each in group}) - 1
-    line = first.module.name + (f" and {others:,} more" if others else "")
-    line = f"{short_name(first.kernel)} in {line}" if first.kernel else line
+    others, names = len({each.module.name for each in group}) - 1, {each.kernel for each in group}
+    line = first.module.name.removeprefix(container) + (f" and {others:,} more" if others else "")
+    if first.kernel:
+        instances = f" ({len(names):,} instances)" if len(names) > 1 else ""
+        line = f"{short_name(first.kernel, longest)}{instances} in {line}"
     if labels:
         toolkits = dict.fromkeys(each.toolkit for each in (first.before, first.after) if each)
         line = f"{' -> '.join(labels[toolkit] for toolkit in toolkits)}: {line}"

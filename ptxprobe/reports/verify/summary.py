@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ptxprobe.gate.assemblies import Review, Rules
 from ptxprobe.values.report import Report
 from ptxprobe.values.version import Version
+from ptxprobe.verify.request import INSIDE
 from ptxprobe.verify.results import Assembly
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ class Summary(NamedTuple):
         for result in self.results:
             modules.setdefault(result.name, []).append(result)
         return modules
+
+    def common_container(self) -> str:
+        """The start of every module's name, such as `my.whl::`, if all are inside one file."""
+        start = self.results[0].container + INSIDE
+        return start if all(result.file.startswith(start) for result in self.results) else ""
 
     def labels(self) -> dict[Version, str]:
         """Each toolkit's shortest name: its release, unless another has that too."""

@@ -12,7 +12,7 @@ from ptxprobe.reports.verify.kernel_rows import COLUMNS, hunger, shown
 from ptxprobe.reports.verify.modules import ModuleLines
 from ptxprobe.reports.verify.sections import change_sections, other_sections
 from ptxprobe.reports.verify.summary import Summary
-from ptxprobe.verify.names import short_name
+from ptxprobe.verify.names import BRIEF, FULL, short_name
 
 _CHANGES_OF_A_KIND = 3
 _MOST_KERNELS = 10
@@ -59,8 +59,10 @@ def _kernel_table(summary: Summary, style: Style, verbose: bool) -> list[str]:
     heading = ["toolkit"] * has_toolkits + [column.replace("_", " ") for column in COLUMNS]
     table = [[style(word, "dim") for word in (*heading, "kernel")]]
     has_modules = summary.results[0].name != summary.results[-1].name
+    container = summary.common_container()
     for result, kernel in chosen:
-        name = short_name(kernel.name) + (f" in {result.name}" if has_modules else "")
+        name = short_name(kernel.name, FULL if verbose else BRIEF)
+        name += f" in {result.name.removeprefix(container)}" if has_modules else ""
         numbers = (shown(kernel, column) or "-" for column in COLUMNS)
         table.append([*[labels[result.toolkit]] * has_toolkits, *numbers, one_line(name)])
     rest = len(every) - len(chosen)
