@@ -21,6 +21,7 @@ PARTS = (
     "commands",
     "bugs",
     "launches",
+    "reduce",
     "memory",
 )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import re
 import shlex
@@ -10,9 +11,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ptxprobe import storage
+from ptxprobe.errors import BadInput
+from ptxprobe.inputs import DOCUMENT_LIMIT, read_file
 
 MODULE = "module.ptx"
 SCRIPT = "run.cmd" if os.name == "nt" else "run.sh"
+_ARGUMENTS = "ptxas-arguments.json"
 
 
 def keep_reproducer(module: bytes, command: Sequence[str], note: str) -> Path | None:
@@ -25,12 +29,28 @@ def keep_reproducer(module: bytes, command: Sequence[str], note: str) -> Path | 
         folder.mkdir(parents=True, exist_ok=True)
         storage.write_atomically(folder / MODULE, module)
         storage.write_atomically(folder / SCRIPT, encoded)
+        storage.write_atomically(folder / _ARGUMENTS, json.dumps(command[1:]).encode())
     except OSError:
         return None
     return folder
 
 
+def saved_arguments(path: str) -> tuple[str, ...]:
+    """What ptxas was given other than the module, if `path` is the module of a reproducer."""
+    folder, name = os.path.split(path)
+    saved = os.path.join(folder, _ARGUMENTS)
+    if name != MODULE or not os.path.isfile(saved):
+        return ()
+    try:
+        return tuple(
+            str(word) for word in json.loads(read_file(saved, DOCUMENT_LIMIT)) if word != MODULE
+        )
+    except (ValueError, TypeError):
+        raise BadInput(f"{saved} is not a JSON list of arguments; remove it") from None
+
+
 def rerun_command(folder: str) -> str:
+    """The shell command that runs the script of the reproducer in `folder`."""
     script = os.path.join(folder, SCRIPT)
     return f'cmd /c "{script}"' if os.name == "nt" else shlex.join(("sh", script))
 

@@ -19,9 +19,9 @@ from ptxprobe.reports.style import Style, style_for
 def add_arguments(parser: argparse.ArgumentParser, output_help: str) -> None:
     group = parser.add_argument_group("reports")
     options.add_format(group, ("text", "json", *FILE_FORMATS))
-    group.add_argument("-o", "--output", type=_writable, metavar="FILE", help=output_help)
+    group.add_argument("-o", "--output", type=writable, metavar="FILE", help=output_help)
     for name in FILE_FORMATS:
-        group.add_argument(f"--{name}", type=_writable, metavar="FILE", help=f"write it as {name}")
+        group.add_argument(f"--{name}", type=writable, metavar="FILE", help=f"write it as {name}")
 
 
 def publish(
@@ -45,8 +45,8 @@ def publish(
     return 0 if sheet.passed else 1
 
 
-def _writable(text: str) -> Path:
-    """Refuse now what would otherwise fail after the whole run."""
+def writable(text: str) -> Path:
+    """The path of a file to write. Refuses now what would otherwise fail after the whole run."""
     path = Path(text)
     if path.is_dir():
         raise BadInput(f"cannot write {text}: it is a folder")
