@@ -23,6 +23,7 @@ PARTS = (
     "launches",
     "reduce",
     "memory",
+    "failures",
 )
 
 parser = argparse.ArgumentParser(description=__doc__)

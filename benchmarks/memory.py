@@ -24,11 +24,11 @@ def measure():
     yield row("`test`, the bundled suites", *timing.PTXPROBE, "test", *suites, toolkit)
 
 
-def row(label, *command):
-    return f"{label}: memory", BUDGET, _peak(command), "MB"
+def row(label, *command, status=0):
+    return f"{label}: memory", BUDGET, _peak(command, status), "MB"
 
 
-def _peak(command):
+def _peak(command, status):
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:
@@ -37,6 +37,6 @@ def _peak(command):
                 if each.name() != "ptxas":
                     peak = max(peak, each.memory_info().rss)
         time.sleep(0.05)
-    if process.returncode:
+    if process.returncode != status:
         raise SystemExit(f"{command} exited {process.returncode}")
     return peak / (1 << 20)

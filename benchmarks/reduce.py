@@ -35,7 +35,11 @@ def measure():
             left = (folder / "big.ptx").read_text().count("\n")
             ending = "ended" if has_ended else "was stopped, so a lower bound,"
             before = module.count("\n")
-            yield f"`reduce`, {before:,} lines to {lines}; C-Vise {ending} at {left:,}", theirs, ours
+            yield (
+                f"`reduce`, {before:,} lines to {lines}; C-Vise {ending} at {left:,}",
+                theirs,
+                ours,
+            )
 
 
 def _modules(cache):

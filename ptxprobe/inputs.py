@@ -20,17 +20,18 @@ def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
     """Read a whole file. Raises BadInput if that fails, or if it has more than `limit` bytes."""
     try:
         with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > limit:
+            if (size := os.fstat(file.fileno()).st_size) > limit:
                 raise _too_large(os.fspath(path), limit)
-            return read_stream(file, os.fspath(path), limit)
+            # A pipe has no size, and a file may have grown.
+            return read_stream(file, os.fspath(path), limit, start=file.read(size))
     except OSError as error:
         raise BadInput(f"cannot read {os.fspath(path)}: {error.strerror}") from None
 
 
-def read_stream(stream: IO[bytes], name: str, limit: int) -> bytes:
-    """Read a stream to its end. Raises BadInput if it has more than `limit` bytes."""
+def read_stream(stream: IO[bytes], name: str, limit: int, start: bytes = b"") -> bytes:
+    """`start` and the rest of a stream. Raises BadInput if that is more than `limit` bytes."""
     # In pieces, since asking for `limit` bytes at once would reserve them all.
-    pieces, size = [], 0
+    pieces, size = [start], len(start)
     while piece := stream.read(1 << 16):
         pieces.append(piece)
         size += len(piece)

@@ -53,7 +53,7 @@ class Failure(NamedTuple):
 
 
 def failures_in(outcome: Outcome) -> list[Failure]:
-    """The failures in one run of ptxas: its crash or timeout, else its errors, else its warnings."""
+    """The failures of one run of ptxas: its crash or timeout, else its errors, else warnings."""
     lines = diagnostics_in(tidy(outcome.text, ""))
     errors = [line for line in lines if line.severity == ERROR]
     identities = frozenset(map(_identity, errors))

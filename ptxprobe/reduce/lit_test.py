@@ -27,21 +27,21 @@ _MESSAGE_CODE = re.compile(r"\(C\d{4}\)")
 
 
 def lit_test(module: bytes, failure: Failure, setup: Setup, found: Survey) -> bytes:
-    """A test that passes where ptxas is right, and is expected to fail where it is not."""
+    """A test that expects the failure on the releases that have it, and success on the others."""
     header = parse_header(module)
     tried = [version for version, fate in found.toolkits.items() if fate != CANNOT_TAKE]
     requires = [f"ptxas-{setup.arch}", f"ptxas-isa-{header.isa}"]
     requires += [f"ptxas-ptr32-{setup.arch}"] * (header.address_size == 32)
     lines = [
         f"ptxas {_NOT_LITERAL.sub('_', str(failure)).rstrip('.')}.",
-        f"Seen on {spans(having(found.toolkits, FAILS), tried)}, of the toolkits tried ({spans(tried, tried)}).",
+        f"Seen on {spans(having(found.toolkits, FAILS), tried)}, of the {len(tried)} builds tried.",
         "",
         *_catalogue_fields(failure, setup, found),
         f"REQUIRES: {' && '.join(requires)}",
     ]
     if otherwise := _releases(found.toolkits, FAILS_OTHERWISE):
         lines.append(f"UNSUPPORTED: {otherwise}")
-    lines += [f"XFAIL: {_releases(found.toolkits, FAILS)}", *_run_lines(failure, setup)]
+    lines += _run_lines(failure, setup, _releases(found.toolkits, FAILS))
     if b"//" in module or b"/*" in module:  # It may have been a lit test itself.
         lines.append("END.")
     return "".join(f"// {line}".rstrip() + "\n" for line in lines).encode() + b"\n" + module
@@ -63,16 +63,19 @@ def _catalogue_fields(failure: Failure, setup: Setup, found: Survey) -> list[str
     return [*lines, ""]
 
 
-def _run_lines(failure: Failure, setup: Setup) -> list[str]:
+def _run_lines(failure: Failure, setup: Setup, failing: str) -> list[str]:
     command = f"%ptxas {shlex.join(setup.options).replace('%', '%%')} -o %t %s"
+    if failure.kind in (failures.CRASH, failures.INTERNAL_ERROR):  # No XFAIL accepts these.
+        return [f"RUN: %if {failing} %{{ not --crash %}} {command}"]
     if failure.kind == failures.TIMEOUT:
-        return [f"RUN: timeout {math.ceil(setup.timeout)} {command}"]
+        return [f"XFAIL: {failing}", f"RUN: timeout {math.ceil(setup.timeout)} {command}"]
     if failure.kind == failures.WARNING:
         return [
+            f"XFAIL: {failing}",
             f"RUN: {command} 2>&1 | FileCheck %s --allow-empty",
             f"CHECK-NOT: {_literal_part(failure.message)}",
         ]
-    return [f"RUN: {command}"]
+    return [f"XFAIL: {failing}", f"RUN: {command}"]
 
 
 def _literal_part(message: str) -> str:
@@ -89,7 +92,7 @@ def _releases(toolkits: Mapping[str, str], wanted: str) -> str:
     chosen = {Version(version).release for version in having(toolkits, wanted)}
     tried = sorted({Version(v).release for v, fate in toolkits.items() if fate != CANNOT_TAKE})
     starts = [next(run) for _, run in groupby(tried, chosen.__contains__)]
-    return ", ".join(
+    return " || ".join(
         f"ptxas-ge-{start}" + (f" && !ptxas-ge-{end}" if end else "")
         for start, end in zip(starts, [*starts[1:], None], strict=True)
         if start in chosen

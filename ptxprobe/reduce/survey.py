@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ptxprobe import atlas
-from ptxprobe.atlas.refusal import refusal
+from ptxprobe.atlas.refusal import refusals
 from ptxprobe.errors import PtxprobeError
 from ptxprobe.process.threads import in_parallel
 from ptxprobe.ptx.header import Header, parse_header
@@ -108,13 +108,14 @@ def nearest_first(toolkits: Sequence[Report], ptxas: Report) -> list[Report]:
 
 def can_take(setup: Setup, header: Header) -> bool:
     """Whether the toolkit has the SM and the ISA that a trial needs."""
-    return not refusal(
+    reasons = refusals(
         setup.ptxas,
         target=header.target,
         isa=header.isa,
         address_size=header.address_size,
         arch=setup.arch,
     )
+    return not any(reasons)
 
 
 def _for_sm(module: bytes, header: Header, sm: Target) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -26,16 +27,17 @@ _NOUNS = {
     changes.LOST_COVERAGE: ("case of lost coverage", "cases of lost coverage"),
 }
 _MOST_NOTES = 8
+_MOST_NAMES = 3
+_PLACE = re.compile(r"^line \d+; ")
 
 
 def sections_of(decision: Decision) -> Iterator[Section]:
     """A section on the baseline and one for each kind of change, unless it would be empty."""
     if about_baseline := (*decision.pairing.surprises(), *decision.remarks):
         yield Section("Baseline", about_baseline)
-    # The table shows a plain failure already, so it is listed only for its error.
-    telling = [each for each in decision.changes if each.kind != changes.FAILURE or each.notes]
     for kind, title in _TITLES.items():
-        if lines := tuple(_lines(change for change in telling if change.kind == kind)):
+        lines_of = _error_lines if kind == changes.FAILURE else _lines
+        if lines := tuple(lines_of(change for change in decision.changes if change.kind == kind)):
             yield Section(title, lines)
 
 
@@ -43,6 +45,23 @@ def faults_of(decision: Decision) -> list[str]:
     """A phrase such as `2 new failures` for each kind of change that fails the run."""
     kinds = Counter(change.kind for change in decision.changes if change.fails_the_run)
     return [count(kinds[kind], *nouns) for kind, nouns in _NOUNS.items() if kinds[kind]]
+
+
+def _error_lines(failures: Iterable[Change]) -> Iterator[str]:
+    """Each error once, the commonest first. The table shows the failures themselves."""
+    by_error: dict[str, list[Change]] = defaultdict(list)
+    for failure in failures:
+        if failure.notes:
+            by_error[_PLACE.sub("", failure.notes[0])].append(failure)
+    for error, alike in sorted(by_error.items(), key=lambda entry: -len(entry[1])):
+        names = list(dict.fromkeys(failure.name for failure in alike))
+        if len(names) == 1:
+            yield from _lines(alike)
+            continue
+        more = f" and {len(names) - _MOST_NAMES:,} more" if names[_MOST_NAMES:] else ""
+        versions = ", ".join(sorted({failure.toolkit for failure in alike}))
+        yield f"{', '.join(names[:_MOST_NAMES])}{more} on {versions}"
+        yield f"  {error}"
 
 
 def _lines(of_one_kind: Iterable[Change]) -> Iterator[str]:

@@ -19,12 +19,12 @@ def known_bugs(run: Run) -> Section:
     toolkits: dict[tuple[str, str, bool], list[str]] = defaultdict(list)
     for result in run.results:
         if result.known_bug:
-            key = (result.test, result.known_bug, result.status == "XFAIL")
+            key = (result.test, result.known_bug, result.status != "UNSUPPORTED")
             toolkits[key].append(result.toolkit)
     lines = (
-        f"{spans(having, run.versions)}: {bug} ({test}; "
-        f"{'reproduced' if is_seen else 'known for this release, but could not be run here'})"
-        for (test, bug, is_seen), having in toolkits.items()
+        f"{spans(having, run.versions)}: {bug} ({test}"
+        f"{'' if was_run else ', which could not be run here'})"
+        for (test, bug, was_run), having in toolkits.items()
     )
     return Section("Known ptxas bugs", tuple(lines))
 
@@ -36,7 +36,8 @@ def missing_tools(run: Run) -> Section:
     for result in run.results:
         reason = result.log.partition("unavailable features: ")[2] if not result.failed else ""
         wanted = re.findall(r"(?<![\w!-])([a-z]+)(?:-ge-[0-9]+)?(?![\w-])", reason)
-        for tool in {*wanted, *(["gpu"] if result.tally.skipped else [])}:
+        lacks_gpu = result.tally.skipped or result.tally.interpreted
+        for tool in {*wanted, *(["gpu"] if lacks_gpu else [])}:
             if tool in advice[result.toolkit]:
                 tests[tool, advice[result.toolkit][tool]].add(result.test)
     lines = (

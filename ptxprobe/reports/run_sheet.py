@@ -16,6 +16,7 @@ from ptxprobe.reports.style import count
 from ptxprobe.values.checks import total
 
 _WORK = ("assembled", "rejected", "cached", "matched", "launched", "interpreted")
+_MOST_SINGLE_RERUNS = 5
 _REGEX_SYNTAX = re.compile(r"[][\\^$*+?{}()|]")
 
 
@@ -39,6 +40,7 @@ def sheet_of(run: Run, decision: Decision) -> Sheet:
         counts=_counts(run),
         sections=tuple(section for section in sections if section.lines),
         problem=_nothing_assembled(run, decision),
+        reruns=_reruns(run),
     )
 
 
@@ -78,6 +80,22 @@ def _changed_cell(cell: Cell, change: Change) -> Cell:
         )
     detail = ": ".join((change.detail, *change.notes))
     return cell._replace(tone=BAD if change.fails_the_run else WARNING, detail=detail)
+
+
+def _reruns(run: Run) -> tuple[str, ...]:
+    """A command for each failure, or where there are many, one for each toolkit that has some."""
+    choices = {toolkit.report.version: toolkit.choice for toolkit in run.toolkits}
+    failures = [result for result in run.results if result.failed]
+    if len(failures) <= _MOST_SINGLE_RERUNS:
+        return tuple(_rerun(run, each.test, choices[each.toolkit]) for each in failures)
+    filters = {"--filter": run.selection.filter, "--filter-out": run.selection.filter_out}
+    options = [*run.options, *(f"{name}={regex}" for name, regex in filters.items() if regex)]
+    failing = {result.toolkit for result in failures}
+    return tuple(
+        shlex.join(("ptxprobe", "test", *run.paths, *options, "--ptxas", choice, "-v"))
+        for version, choice in choices.items()
+        if version in failing
+    )
 
 
 def _rerun(run: Run, test: str, ptxas: str) -> str:

@@ -65,6 +65,8 @@ class Sheet(NamedTuple):
     sections: tuple[Section, ...] = ()
     problem: str = ""
     """A reason to fail that belongs to no row."""
+    reruns: tuple[str, ...] = ()
+    """The few commands that run the failures again, for the terminal."""
     panel: Callable[[], Panel] = Panel
     """Called only when a page is written."""
 

@@ -18,8 +18,10 @@ _SHORT = {"UNSUPPORTED": "unsupp."}
 
 def render(sheet: Sheet, style: Style) -> str:
     blocks = [_table(sheet, style)]
-    reruns = tuple(cell.rerun for row in sheet.rows for cell in row.cells.values() if cell.rerun)
-    for section in (*sheet.sections, *([Section("To rerun", reruns)] if reruns else [])):
+    for section in (
+        *sheet.sections,
+        *([Section("To rerun", sheet.reruns)] if sheet.reruns else []),
+    ):
         blocks.append([style(section.title, "bold"), *_section_lines(section)])
     heading, *body = sheet.counts
     blocks.append(columns([[style(word, "dim") for word in heading], *body]))

@@ -108,7 +108,7 @@ def test_saved_results_are_the_same_on_every_run(suite, tmp_path, fresh_home):
         cli("test", suite, *on("13.0", "12.9"), jobs, "--output", tmp_path / name)
     text = (tmp_path / "a.json").read_text()
     assert text == (tmp_path / "b.json").read_text() and str(tmp_path.parent) not in text
-    assert sum('"test": ' in line for line in text.splitlines()) == 4
+    assert sum('"test": ' in line for line in text.splitlines()) == 4 + 2  # Results, checks.
 
 
 def test_an_upgrade_that_switches_a_check_off_fails_and_names_the_feature(suite, tmp_path):

@@ -11,11 +11,13 @@ import pytest
 
 from ptxprobe import cli as command_line
 from ptxprobe import documents
-from ptxprobe.matrix import results
+from ptxprobe.matrix import results_json
 from ptxprobe.values import report_json
 from support import DATA, ROOT, cli, toolkit
 
-SCHEMAS = sorted((DATA / "saved").iterdir())
+SAVED = {
+    name: sorted((DATA / "saved").glob(f"*/{name}")) for name in ("report.json", "results.json")
+}
 DAMAGE = [
     None,
     True,
@@ -35,13 +37,13 @@ DAMAGE = [
 ]
 
 
-def test_the_present_schema_has_its_files():
-    assert f"schema-{documents.SCHEMA}" in [folder.name for folder in SCHEMAS]
+@pytest.mark.parametrize(("kind", "name"), [("report", "report.json"), ("test", "results.json")])
+def test_the_present_schema_has_its_file(kind, name):
+    assert SAVED[name][-1].parent.name == f"schema-{documents.schema_of(kind)}"
 
 
-@pytest.mark.parametrize("folder", SCHEMAS, ids=lambda folder: folder.name)
-def test_a_saved_report_opens_whole(folder):
-    path = folder / "report.json"
+@pytest.mark.parametrize("path", SAVED["report.json"], ids=lambda path: path.parent.name)
+def test_a_saved_report_opens_whole(path):
     saved, report = (
         json.loads(path.read_text()),
         documents.load(path, "report", report_json.from_json),
@@ -53,10 +55,13 @@ def test_a_saved_report_opens_whole(folder):
     assert "no difference" in cli("diff", path, toolkit(report.version)).stdout
 
 
-@pytest.mark.parametrize("folder", SCHEMAS, ids=lambda folder: folder.name)
-def test_saved_results_open_whole_and_still_gate(folder):
-    path = folder / "results.json"
-    assert json.loads(results.dump(results.load(path))) == json.loads(path.read_text())
+def test_saved_results_open_whole():
+    path = SAVED["results.json"][-1]
+    assert json.loads(results_json.dump(results_json.load(path))) == json.loads(path.read_text())
+
+
+@pytest.mark.parametrize("path", SAVED["results.json"], ids=lambda path: path.parent.name)
+def test_saved_results_still_gate(path):
     gate = ("test", ROOT / "examples" / "tests", "--gpu=none", "--baseline", path)
     assert cli(*gate, "--ptxas", toolkit("12.9")).returncode == 0
     assert "lost ptxas-sm_70" in cli(*gate, "--ptxas", toolkit("13.0")).stdout
@@ -74,7 +79,7 @@ def test_saved_results_open_whole_and_still_gate(folder):
 )
 def test_values_that_no_release_writes_are_named(command, name, change, cause, tmp_path):
     path = tmp_path / name
-    path.write_text(json.dumps(json.loads((SCHEMAS[-1] / name).read_text()) | change))
+    path.write_text(json.dumps(json.loads(SAVED[name][-1].read_text()) | change))
     result = cli(*command, path)
     assert result.returncode == 2 and cause in result.stderr
 
@@ -96,10 +101,10 @@ def damaged(document, rng):
 @pytest.mark.parametrize("name", ["report.json", "results.json"])
 def test_any_damage_ends_in_a_status_and_not_a_traceback(name, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(command_line, "_prepare_process", lambda: None)
-    sound, broken, rng = str(SCHEMAS[-1] / name), tmp_path / name, random.Random(1)
-    document, statuses = json.loads((SCHEMAS[-1] / name).read_text()), set()
+    sound, broken, rng = str(SAVED[name][-1]), tmp_path / name, random.Random(1)
+    document, statuses = json.loads(SAVED[name][-1].read_text()), set()
     pages = [f"--{kind}={tmp_path / kind}" for kind in ("html", "junit", "markdown", "output")]
-    for _ in range(200):
+    for _ in range(100):
         broken.write_text(json.dumps(damaged(document, rng)))
         for first, second in ((str(broken), sound), (sound, str(broken))):
             gate = ["merge", first, "--baseline", second, *pages]

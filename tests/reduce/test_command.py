@@ -14,7 +14,20 @@ import pytest
 import planted
 import real_kernels
 from ptxprobe.bugs.catalogue import parse_bug
-from support import DATA, ROOT, cli, eventually, kernel, missing, posix_only, ptx_test, run, script, toolkit, write
+from support import (
+    DATA,
+    ROOT,
+    cli,
+    eventually,
+    kernel,
+    missing,
+    posix_only,
+    ptx_test,
+    run,
+    script,
+    toolkit,
+    write,
+)
 
 LIBRARY = DATA / "reduce" / "crash_in_library.ptx"
 SMALL_CRASH = DATA / "ptx" / "crash_mbarrier_unused.ptx"
@@ -79,7 +92,10 @@ def test_a_crash_in_one_of_many_kernels_becomes_a_report_and_a_lit_test():
     assert [sm for sm, fate in survey["sms"].items() if fate == "fails"] == ["sm_90", "sm_90a"]
     jsonschema.validate(report, json.loads((ROOT / "docs" / "schema.json").read_text()))
 
-    assert statuses("bugs", "11.8", "12.2", "12.3") == ["UNSUPPORTED", "XFAIL", "PASS"]
+    assert statuses("bugs", "11.8", "12.2", "12.3") == ["UNSUPPORTED", "PASS", "PASS"]
+    assert (
+        "%if ptxas-ge-12.2 && !ptxas-ge-12.3 %{ not --crash %}" in Path("bugs/bug.ptx").read_text()
+    )
     bug = parse_bug("bug", Path("bugs/bug.ptx").read_bytes())
     assert (bug.symptom, bug.builds, bug.workaround) == ("crash", (("-arch=sm_90",),), "pass -O0")
 
@@ -120,9 +136,13 @@ def test_the_chosen_rejection_is_kept_with_no_other():
 
 
 def test_a_module_that_cannot_be_parsed_is_cut_by_lines():
-    write(Path("in.ptx"), kernel(body=".reg .b32 r;\n" + "add.u32 r, r, 1;\n" * 30 + "mov.u32 r ? 1;"))
+    write(
+        Path("in.ptx"), kernel(body=".reg .b32 r;\n" + "add.u32 r, r, 1;\n" * 30 + "mov.u32 r ? 1;")
+    )
     report, module = reduce("in.ptx", "13.0")
-    assert "syntax error" in report["failure"]["message"] and "by lines" in " ".join(report["remarks"])
+    assert "syntax error" in report["failure"]["message"] and "by lines" in " ".join(
+        report["remarks"]
+    )
     assert module.count("\n") < 8 and "add.u32" not in module
 
 
@@ -230,8 +250,15 @@ def test_the_input_is_never_overwritten():
 
 
 def test_the_command_that_test_names_after_a_crash_keeps_its_options():
-    ptx_test(Path("suite/a.ptx"), "RUN: %ptxas-verify -arch=sm_90a -O1 < %s", module=SMALL_CRASH.read_text())
+    ptx_test(
+        Path("suite/a.ptx"),
+        "RUN: %ptxas-verify -arch=sm_90a -O1 < %s",
+        module=SMALL_CRASH.read_text(),
+    )
     summary = cli("test", "suite", "--ptxas=12.2").stdout
     [named] = [shlex.split(line) for line in summary.splitlines() if "ptxprobe reduce" in line]
     report = json.loads(cli(*named[1:], "--format=json").stdout)
-    assert (report["options"], report["failure"]["kind"]) == (["-arch=sm_90a", "-c", "-O1"], "crash")
+    assert (report["options"], report["failure"]["kind"]) == (
+        ["-arch=sm_90a", "-c", "-O1"],
+        "crash",
+    )
