@@ -102,9 +102,9 @@ def test_the_result_does_not_depend_on_which_trial_ends_first():
         ),
         (
             removals.initial_values,
-            ".global .u8 a[3] = {1, 77, 2}, b[1] = {3};",
+            ".global .u8 a[3] = {1, 77, 2}; .global .u8 b[1] = {3};",
             "77",
-            ".global .u8 a[3] = {77}, b[1];",
+            ".global .u8 a[3] = {77}; .global .u8 b[1];",
         ),
     ],
 )
