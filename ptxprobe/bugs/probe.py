@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -38,8 +37,8 @@ def examine(toolkits: Sequence[Report], nvdisasm: str | None = None) -> list[lis
         return []
     reader = probe_companion("nvdisasm", None, nvdisasm)
     entries = [_cache_entry(ptxas, reader) for ptxas in toolkits]
-    stored = [cache.load(entry) if entry else None for entry in entries]
-    found = [list(map(Diagnosis._make, json.loads(answers or "[]"))) for answers in stored]
+    stored = [cache.load_json(entry) if entry else None for entry in entries]
+    found = [list(map(Diagnosis._make, answers or ())) for answers in stored]
     if due := [at for at, answers in enumerate(stored) if answers is None]:
         from ptxprobe.bugs.canaries import diagnose
 
@@ -48,7 +47,7 @@ def examine(toolkits: Sequence[Report], nvdisasm: str | None = None) -> list[lis
         for at, diagnoses in zip(due, fresh, strict=True):
             found[at] = diagnoses
             if entries[at] and not any(each.obstacle == MISHAP for each in diagnoses):
-                cache.store(entries[at], json.dumps(diagnoses).encode())
+                cache.store_json(entries[at], diagnoses)
     return found
 
 

@@ -9,6 +9,7 @@ from ptxprobe.errors import BrokenTool
 from ptxprobe.process.run import Job, probe_timeout, run_together
 from ptxprobe.ptx.header import Header, empty_kernel
 from ptxprobe.tools.ptxas.listings import broke_down
+from ptxprobe.tools.ptxas.tunables import tuned
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.target import Target
 
@@ -16,7 +17,8 @@ _AT_ONCE = 16
 
 
 def question(ptxas: str, *arguments: str, stdin: bytes = b"") -> Job:
-    return Job((ptxas, *arguments), probe_timeout(), stdin)
+    """A run of `ptxas`. Only one that assembles a module gains from malloc's settings."""
+    return Job((ptxas, *arguments), probe_timeout(), stdin, env=tuned(None) if stdin else None)
 
 
 def trial(ptxas: str, header: Header, arch: Target | None) -> Job:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -49,12 +48,12 @@ def _cached(tier: str, report: Report, probe: Callable[[], Report]) -> Report:
             f"the saved report of {report.version} has no {tier}; save it again with --instructions"
         )
     entry = cache.key(tier, report.identity, digest())
-    answers = cache.load(entry)
+    answers = cache.load_json(entry)
     if answers is None:
-        answers = json.dumps(to_json(probe())).encode()
+        answers = to_json(probe())
         check_unchanged(report)
-        cache.store(entry, answers)
-    deeper = from_json(json.loads(answers))
+        cache.store_json(entry, answers)
+    deeper = from_json(answers)
     return replace(
         report,
         families=deeper.families,
