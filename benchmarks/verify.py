@@ -11,7 +11,7 @@ from ptxprobe.ptx.header import parse_header
 
 OLD, NEW = "13.0", "13.5"
 # Compiling real kernels takes far longer than assembling them, so each is there this many times.
-COPIES = 4
+COPIES = 10
 
 
 def measure():
@@ -77,7 +77,7 @@ def _write_real_modules(folder):
     modules = [kernel.ptx for kernel in made]
     modules += [] if timing.QUICK else [real_kernels.cuda_module("cub", sm) for sm in (80, 90)]
     files = []
-    for number, module in enumerate(modules * COPIES):
+    for number, module in enumerate(modules * (1 if timing.QUICK else COPIES)):
         files.append(folder / f"{number}.ptx")
         files[-1].write_text(f"// {number}, so that no copy is served from the cache\n{module}")
     return files
