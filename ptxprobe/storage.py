@@ -12,12 +12,12 @@ PACKAGE = Path(__file__).parent
 
 
 def home() -> Path:
-    """Holds `toolkits/`, `cache/` and `reproducers/`."""
+    """The folder that holds `toolkits/`, `cache/`, `launchers/` and `reproducers/`."""
     return Path(home_path())
 
 
 def home_path() -> str:
-    """The same as text, for the cache: it runs for every module, and pathlib is slow."""
+    """`home()` as text, for the cache, which runs for every module; pathlib is slow."""
     if chosen := os.environ.get("PTXPROBE_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))
     if sys.platform == "win32":
@@ -28,7 +28,7 @@ def home_path() -> str:
 
 
 def bundled(folder: str) -> Path:
-    """`lit-config` or `test-suites`: inside the package in a wheel, beside it in a checkout."""
+    """The path of `lit-config` or `test-suites`: in the package in a wheel, else beside it."""
     inside = PACKAGE / folder
     return inside if inside.is_dir() else PACKAGE.parent / folder
 

@@ -148,7 +148,7 @@ def _fail(message: str) -> int:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """Windows calls a write to one an invalid argument."""
+    """Whether `error` is a write to a closed pipe, which Windows calls an invalid argument."""
     is_invalid_write = error.errno == errno.EINVAL and not error.filename
     return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid_write)
 

@@ -19,10 +19,11 @@ from ptxprobe.lit import variants
 from ptxprobe.process.helper import stop_helpers
 from ptxprobe.process.signals import exit_on_termination
 from ptxprobe.ptx.header import LONE_CR, has_only_cr_line_ends
-from ptxprobe.runner.execution import Source, execute
+from ptxprobe.runner.execution import execute
 from ptxprobe.runner.facts import facts_of, unresolved, with_facts
 from ptxprobe.runner.lit_bridge.configs import timeout_of
 from ptxprobe.runner.options import RunOptions
+from ptxprobe.runner.prepared import TestText
 from ptxprobe.tools.registry import COMMANDS, SUBSTITUTIONS
 
 DEFAULT_SECONDS = 300
@@ -126,26 +127,27 @@ class Format(FileBasedTest):  # type: ignore[misc]
         if seconds is None:
             seconds = timeout_of(test.config, lit_config) or DEFAULT_SECONDS
         try:
-            source = self._source_of(test)
-            _check_launches(test.getFilePath(), source.content)
+            text = self._text_of(test)
+            _check_launches(test.getFilePath(), text.content)
         except BadInput as error:
             return unresolved(test, error)
+        test.requires += test.config.requires
         if isinstance(test, TemplateTest) and test.variant is None:
             test.requires.append("false")
-        result = execute(test, lit_config, source, options, seconds)
+        result = execute(test, lit_config, text, options, seconds)
         return _as_variant(test, result) if isinstance(test, TemplateTest) else result
 
-    def _source_of(self, test: Any) -> Source:
+    def _text_of(self, test: Any) -> TestText:
         content, ptxas = read_file(test.getFilePath(), TEST_LIMIT), self.options.toolchain.ptxas
         if has_only_cr_line_ends(content):
             raise BadInput(LONE_CR)
         if not isinstance(test, TemplateTest):
             # This raises the error that kept a template from being recognised.
             variants.variants(content, ptxas, test.config.available_features)
-            return Source(content)
+            return TestText(content)
         filled = (test.variant or variants.example(ptxas)).fill(content)
         name = test.path_in_suite[-1] + os.path.splitext(test.getFilePath())[1]
-        return Source(filled, name, (variants.directive(filled) or ())[1:])
+        return TestText(filled, name, (variants.directive(filled) or ())[1:])
 
 
 def _as_variant(test: TemplateTest, result: Any) -> Any:

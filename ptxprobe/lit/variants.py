@@ -50,14 +50,17 @@ def _isas(report: Report) -> Iterable[Variant]:
 
 
 def _absent_sms(report: Report) -> Iterable[Variant]:
-    """Those that other toolkits know, and the next that may come."""
+    """A variant for each SM that this ptxas lacks: other toolkits', and the next to come."""
     following = Target(f"sm_{max(*report.sms, *atlas.targets()).number // 10 + 1}0")
     absent = {*atlas.targets(), following} - {*report.sms}
     return (Variant(sm, sm, report.isas[-1]) for sm in sorted(absent))
 
 
 def _absent_isas(report: Report) -> Iterable[Variant]:
-    """Those of later toolkits, the next that may come, and the first gap after each major."""
+    """A variant for each ISA that this ptxas lacks.
+
+    They are those of later toolkits, the next that may come, and the first gap after each major.
+    """
     major, minor = report.isas[-1].parts
     unreleased = set(versions_up_to(report.isas[-1], 1)) - {*report.isas}
     gaps = {isa.parts[0]: isa for isa in sorted(unreleased, reverse=True)}.values()
@@ -85,7 +88,7 @@ def directive(text: bytes) -> tuple[str, str] | None:
 
 
 def variants(text: bytes, report: Report | None, features: Set[str]) -> list[Variant] | None:
-    """None if `text` is no template."""
+    """The variants of the template `text` on one ptxas, or None if `text` is no template."""
     found = directive(text)
     if found is None:
         return None
@@ -95,5 +98,5 @@ def variants(text: bytes, report: Report | None, features: Set[str]) -> list[Var
 
 
 def example(report: Report | None) -> Variant:
-    """To read a template by, where no variant applies."""
+    """Any variant, with which to read a template to which none applies."""
     return next(iter(_sms(report or atlas.toolkits(families=False)[-1])))

@@ -18,11 +18,12 @@ from ptxprobe.inputs import TEST_LIMIT, read_file
 from ptxprobe.lit.format import Format
 from ptxprobe.matrix.discovery import Discovery
 from ptxprobe.matrix.results import FAILURES, Result
-from ptxprobe.runner.execution import Source, execute
+from ptxprobe.runner.execution import execute
 from ptxprobe.runner.facts import facts_of, unresolved
 from ptxprobe.runner.lit_bridge.configs import set_timeout, timeout_of
 from ptxprobe.runner.options import RunOptions
 from ptxprobe.runner.other_formats import execute_in_its_format
+from ptxprobe.runner.prepared import TestText
 from ptxprobe.tools.ptxas.binary import check_unchanged
 from ptxprobe.values.checks import tally_of
 from ptxprobe.values.outcome import BREAKDOWN
@@ -108,8 +109,8 @@ def _execute(work: Work, test: Any, lit_config: Any, options: RunOptions) -> Any
         return test_format.execute_here(test, lit_config, options, work.timeout)
     if isinstance(test_format, ShTest) and type(test_format).execute is ShTest.execute:
         seconds = timeout_of(test.config, lit_config) if work.timeout is None else work.timeout
-        source = Source(read_file(test.getSourcePath(), TEST_LIMIT))
-        return execute(test, lit_config, source, options, seconds)
+        text = TestText(read_file(test.getSourcePath(), TEST_LIMIT))
+        return execute(test, lit_config, text, options, seconds)
     if work.timeout is not None:
         set_timeout(test.config, lit_config, work.timeout)
     return execute_in_its_format(test, lit_config, options)

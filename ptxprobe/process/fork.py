@@ -15,7 +15,9 @@ AVAILABLE = sys.platform != "win32"
 
 
 def in_a_copy(function: Callable[[], Outcome]) -> Outcome:
-    """For use in a helper, whose owner watches the time and collects what the copy prints.
+    """Call `function` in a fork of this process, and return its outcome or how the fork ended.
+
+    It is for use in a helper, whose owner watches the time and collects what the fork prints.
 
     Unless copies are AVAILABLE, it runs here, and the owner has to replace the helper.
     """

@@ -33,7 +33,10 @@ class Reply(NamedTuple):
 
 
 class Helper:
-    """Starts at the first call, and again after it has died, timed out or been stopped."""
+    """A Python process that runs functions for us.
+
+    It starts at the first call, and again after it has died, timed out or been stopped.
+    """
 
     def __init__(self, env: Mapping[str, str] | None = None, max_calls: int | None = None) -> None:
         """`env` adds to the environment. `max_calls` bounds what a leaking library can hold."""
@@ -100,7 +103,7 @@ class Helper:
 
 
 def start_module(module: str, stderr: IO[bytes], env: Mapping[str, str] | None = None) -> Child:
-    """A Python that finds what this one does, with pipes for its stdin and stdout."""
+    """Run `module` in a Python that finds what this one does, with pipes for stdin and stdout."""
     path = os.pathsep.join([str(storage.PACKAGE.parent), *filter(None, sys.path)])
     return Child(
         [sys.executable, "-P", "-m", module],

@@ -33,7 +33,7 @@ def temporary_root() -> str:
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """On Windows a virus scanner may still hold a file in it, which is no reason to fail."""
+    """A temporary folder. On Windows a virus scanner may keep us from removing it, in silence."""
     return tempfile.TemporaryDirectory(
         prefix="ptxprobe-", dir=temporary_root(), ignore_cleanup_errors=True
     )
@@ -55,7 +55,10 @@ def shared_scratch() -> Iterator[str]:
 
 
 def check_room(scratch: str, size: int) -> None:
-    """ptxas copies its stdin there. On a full disk it judges the part that fitted, in silence."""
+    """Raise BrokenTool unless the folder `scratch` has room for `size` bytes.
+
+    ptxas copies its stdin there. On a full disk it judges the part that fitted, in silence.
+    """
     total, _, free = shutil.disk_usage(scratch)
     if total and free < size + _SPARE_ROOM:  # Some file systems report no size at all.
         raise BrokenTool(

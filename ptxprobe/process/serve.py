@@ -40,7 +40,10 @@ def serve() -> None:
 
 
 def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Request]) -> None:
-    """On a thread of its own, so that the owner's death ends even a call that never returns."""
+    """Queue each request, and end the process when its owner is gone.
+
+    It has a thread of its own, so that it can end even a call that never returns.
+    """
     try:
         while True:
             requests.put(pickle.load(incoming))
@@ -50,7 +53,7 @@ def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Request]) -> None:
 
 
 def _forgo_core_files() -> None:
-    """An abort is routine here, and must not litter the user's folder."""
+    """Turn core files off. An abort is routine here, and must not litter the user's folder."""
     if sys.platform != "win32":
         import resource
 

@@ -18,5 +18,8 @@ def exit_on_termination() -> None:
 
 
 def ignores_children() -> bool:
-    """A daemon can hand this down. The system then discards exit statuses, and Python reads 0."""
+    """Whether SIGCHLD is ignored.
+
+    A daemon can hand this down. The system then discards exit statuses, and Python reads 0.
+    """
     return sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN

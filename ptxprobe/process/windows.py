@@ -55,7 +55,10 @@ class Tree:
         _native.NtResumeProcess(process)
 
     def kill(self) -> None:
-        """It waits, since a folder cannot be removed while a dying program is still in it."""
+        """Kill every program of the tree, and wait until they are gone.
+
+        A folder cannot be removed while a dying program is still in it.
+        """
         _kernel.TerminateJobObject(self._job, 1)
         deadline = time.monotonic() + _SECONDS_TO_DIE
         while self._is_alive() and time.monotonic() < deadline:

@@ -58,7 +58,7 @@ def in_workers(
 
 
 def semaphore(places: int) -> AbstractContextManager[object]:
-    """For the workers to share."""
+    """A semaphore that the workers can share."""
     made: AbstractContextManager[object] = _CONTEXT.BoundedSemaphore(places)
     return made
 

@@ -16,7 +16,7 @@ from ptxprobe.runner import placeholders
 from ptxprobe.runner.launchers import Use, as_words
 from ptxprobe.runner.lit_bridge import lit_shell
 from ptxprobe.runner.lit_bridge.lit_shell import LitShell
-from ptxprobe.runner.memory import Memory
+from ptxprobe.runner.memory import Answers
 from ptxprobe.runner.room import Workplace
 from ptxprobe.runner.toolbox import Toolbox
 from ptxprobe.runner.wrapped import with_entries
@@ -65,7 +65,7 @@ class Surroundings(NamedTuple):
     place: Workplace
     paths: Mapping[str, str]
     """The text of `%s`, `%t` and the rest."""
-    memory: Memory
+    answers: Answers
     suite_variables: Hashable
     """The suite's own environment, which may differ between toolkits."""
     deadline: float
@@ -160,7 +160,7 @@ class Dispatcher:
         if not command.is_repeatable:
             return Dispatched(shown, run()[0], command.is_matcher)
         question = (use.word, request.merges_streams, around.suite_variables, changes)
-        outcome = around.memory.recall_or_run(question, call, around.place, run)
+        outcome = around.answers.recall_or_run(question, call, around.place, run)
         return Dispatched(shown, outcome, command.is_matcher)
 
     def _run_builtin(self, name: str, arguments: Sequence[str], request: Request) -> Outcome | None:

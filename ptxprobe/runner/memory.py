@@ -29,8 +29,8 @@ class _File(NamedTuple):
     """None for a folder."""
 
 
-class Memory:
-    """The answers of one test."""
+class Answers:
+    """What the repeatable commands of one test have answered."""
 
     def __init__(self) -> None:
         self._answers: dict[Hashable, tuple[Outcome, list[_File]]] = {}
@@ -67,9 +67,9 @@ class Memory:
 
 
 @functools.lru_cache(maxsize=1)
-def memory_of(_test: str) -> Memory:
-    """The memory of a test. A process runs one test on every toolkit before it takes the next."""
-    return Memory()
+def answers_of(*_test: Hashable) -> Answers:
+    """The answers of a test. A process runs one test on every toolkit before it takes the next."""
+    return Answers()
 
 
 def _is_whole(outcome: Outcome, call: Call, written: list[_File]) -> bool:

@@ -12,11 +12,11 @@ from lit import Test
 from lit.formats import ShTest
 
 from ptxprobe.inputs import TEST_LIMIT, read_file
-from ptxprobe.runner.execution import keep_files, workplace_for
 from ptxprobe.runner.facts import with_facts
 from ptxprobe.runner.feature_names import checked_names
 from ptxprobe.runner.lit_bridge.script import read_script
 from ptxprobe.runner.options import RunOptions
+from ptxprobe.runner.places import keep_files, workplace_for
 from ptxprobe.runner.room import Workplace, room_in
 from ptxprobe.runner.toolbox import Toolbox
 from ptxprobe.runner.wrapped import with_entries
@@ -32,7 +32,7 @@ def execute_in_its_format(test: Any, lit_config: Any, options: RunOptions) -> An
     names, text = _names_and_script(test)
     toolbox, (config, suite) = Toolbox(options, room_in(options.scratch)), (test.config, test.suite)
     ledger.take(toolbox.room.ledger)
-    with workplace_for(test, options, has_dots=True) as place:
+    with workplace_for(test, options, may_look_above=True) as place:
         test.config, test.suite = _config_for(config, toolbox, place), copy.copy(suite)
         test.suite.exec_root = os.path.normpath(place.cwd + "/.." * (len(test.path_in_suite) - 1))
         try:
@@ -67,7 +67,7 @@ def _config_for(config: Any, toolbox: Toolbox, place: Workplace) -> Any:
     return private
 
 
-def _judge(test: Any, result: Any, entries: Sequence[ledger.Entry], script: str) -> None:
+def _judge(test: Any, result: Any, entries: Sequence[ledger.LedgerEntry], script: str) -> None:
     """Add the tools' checks to `result`, and change its status if a fault of theirs decided it."""
     if result.code not in (Test.PASS, Test.FLAKYPASS, Test.FAIL):
         return
@@ -83,7 +83,7 @@ def _judge(test: Any, result: Any, entries: Sequence[ledger.Entry], script: str)
             result.code = Test.UNRESOLVED if test.isExpectedToFail() else Test.FAIL
 
 
-def _checks(entries: Sequence[ledger.Entry], has_passed: bool) -> Iterator[Check]:
+def _checks(entries: Sequence[ledger.LedgerEntry], has_passed: bool) -> Iterator[Check]:
     for word, arguments, outcome in entries:
         options = [each for each in arguments if each.startswith("-") and os.sep not in each]
         command = shlex.join([word, *options])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
@@ -12,6 +13,7 @@ from ptxprobe.launch import devices
 from ptxprobe.runner import placeholders
 from ptxprobe.runner.dispatch import GPU_RUN
 from ptxprobe.runner.launchers import Use
+from ptxprobe.runner.prepared import PreparedTest
 from ptxprobe.runner.shell import LineRun, Ran, Shell, is_beyond, parsed
 from ptxprobe.runner.syntax import Line
 from ptxprobe.tools.registry import COMMANDS
@@ -38,40 +40,43 @@ def has_launch(line: Line) -> bool:
 
 
 def imagine(
-    ptxas: Report,
-    features: Set[str],
-    lines_where: Callable[[Set[str]], list[Line] | None],
-    *,
-    is_choosy: bool,
+    prepared: PreparedTest, ptxas: Report | None, lines: list[Line] | None
 ) -> Imagined | None:
-    """The GPU on which the test would launch the most, or None if it would launch on none.
+    """The test on the GPU where it would launch the most, or None if it would launch on none.
 
-    `lines_where` gives the test's lines, or None where it is unsupported. A test `is_choosy` if
-    it rules some GPUs out, so that one that runs every target may not do.
+    `lines` are those that it runs here, or None if it is unsupported here.
     """
+    names_a_gpu = any("gpu" in each for each in prepared.expressions)
+    if not ptxas or not (lines is None or names_a_gpu or any(map(has_launch, lines))):
+        return None
     best, most = None, 0
-    for candidate in _gpus(ptxas, is_choosy):
-        lines = lines_where(together := frozenset(features | candidate)) or []
-        if (launches := sum(map(has_launch, lines))) > most:
-            best, most = Imagined(together, lines), launches
+    for gpu in _gpus(ptxas, prepared.rules_out_gpus):
+        features = gpu | prepared.test.config.available_features
+        there = prepared.lines_where(features)[0] or []
+        if (launches := sum(map(has_launch, there))) > most:
+            best, most = Imagined(features, there), launches
     return best
 
 
-def _gpus(ptxas: Report, is_choosy: bool) -> Iterator[frozenset[str]]:
-    yield devices.possible_features(ptxas)
-    for sm in ptxas.sms if is_choosy else ():
-        yield devices.features(ptxas, [sm])
+@functools.lru_cache(maxsize=64)
+def _gpus(ptxas: Report, is_choosy: bool) -> list[frozenset[str]]:
+    """The features of a GPU that runs every target, and for a choosy test of each real one."""
+    each_alone = (devices.features(ptxas, [sm]) for sm in ptxas.sms if is_choosy)
+    return [devices.possible_features(ptxas), *each_alone]
 
 
 class StandIn:
     """Runs a test's imagined lines, each in its turn among the real ones."""
 
-    def __init__(
-        self, shell: Shell, lines: Sequence[Line], use: Use, *, repeats_launches: bool
-    ) -> None:
-        """`repeats_launches` asks for the launches that the GPU has run, too."""
-        self._shell, self._lines, self._use = shell, lines, use
-        self._repeats_launches = repeats_launches
+    def __init__(self, shell: Shell, imagined: Imagined, interpret: str) -> None:
+        """`interpret` is as in RunOptions."""
+        toolbox, lines = shell.dispatcher.around.toolbox, imagined.lines
+        can_interpret = interpret != "no" and not toolbox.missing_features(
+            placeholders.placeholder(CPU_RUN), imagined.features
+        )
+        self._shell, self._lines = shell, lines
+        self._use = toolbox.use_of(CPU_RUN) if can_interpret else CHECK_ONLY
+        self._repeats_launches = can_interpret and interpret == "always"
         self._last_launch = max(at for at, line in enumerate(lines) if has_launch(line))
         self._is_stuck = False
         self.is_complete = True

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 
 from ptxprobe.runner.lit_bridge.lit_shell import NOT_FOUND
-from ptxprobe.tools.ledger import Entry
+from ptxprobe.tools.ledger import LedgerEntry
 from ptxprobe.tools.registry import COMMANDS
 from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, UNSUPPORTED, Fault, Outcome
 
 _NEGATION = re.compile(r"(?<![^\s/|;&({])(not|!)\s+(?!--crash\b)")
 
 
-def with_entries(outcome: Outcome, entries: Sequence[Entry], words: Sequence[str]) -> Outcome:
+def with_entries(outcome: Outcome, entries: Sequence[LedgerEntry], words: Sequence[str]) -> Outcome:
     """The outcome of the program `words`, with the checks and faults of its ledger entries."""
     if not entries and (outcome.ok or outcome.fault):
         return outcome
@@ -30,7 +30,7 @@ def with_entries(outcome: Outcome, entries: Sequence[Entry], words: Sequence[str
 
 
 def _fault_of_tools(
-    outcome: Outcome, entries: Sequence[Entry], words: Sequence[str]
+    outcome: Outcome, entries: Sequence[LedgerEntry], words: Sequence[str]
 ) -> Fault | None:
     faults = [entry.outcome.fault for entry in entries if entry.outcome.fault]
     if lacking := [fault for fault in faults if fault.kind == UNSUPPORTED]:

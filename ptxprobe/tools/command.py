@@ -80,7 +80,7 @@ def _record(command: Command, arguments: tuple[str, ...], outcome: Outcome) -> N
     from ptxprobe.tools.spelling import LEDGER_VARIABLE
 
     if path := os.environ.get(LEDGER_VARIABLE):
-        ledger.record(path, ledger.Entry(command.word, arguments, outcome))
+        ledger.record(path, ledger.LedgerEntry(command.word, arguments, outcome))
 
 
 def _die_of(number: int) -> None:

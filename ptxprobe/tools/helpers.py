@@ -24,5 +24,5 @@ def call(
 def call_once(
     function: Callable[..., Outcome | None], *arguments: object, timeout: float
 ) -> Outcome:
-    """The same, in a helper that serves nothing else."""
+    """The outcome of `function` in a new helper, which serves nothing else."""
     return call(Helper(max_calls=1), function, *arguments, timeout=timeout)

@@ -19,7 +19,10 @@ _NOT_QUOTABLE = re.compile(rb'[^ -~]|["\\]')
 
 
 def as_ascii(source: bytes) -> str:
-    """Other bytes can stand only in comments and strings, where an escape means the same."""
+    """A module as ASCII text, with an escape for each other byte.
+
+    Other bytes can stand only in comments and strings, where an escape means the same.
+    """
     is_plain = source.isascii() and b"\0" not in source
     return (source if is_plain else _NOT_PLAIN.sub(_escaped, source)).decode()
 
@@ -33,7 +36,9 @@ def definitions(text: str) -> tuple[dict[str, str], int]:
 
 
 def retargeted(text: str, name: str, triple: str, layout: str) -> str:
-    """The layout decides the alignments that the parser fills in, so it has to be in the text.
+    """The module `text`, with its name, triple and data layout set.
+
+    The layout decides the alignments that the parser fills in, so it has to be in the text.
 
     The last definition wins, and no line moves.
     """
@@ -44,7 +49,10 @@ def retargeted(text: str, name: str, triple: str, layout: str) -> str:
 
 
 def with_attributes(text: str, attributes: Iterable[tuple[str, str]]) -> str:
-    """They go first among a function's attributes, since the last of the same name wins."""
+    """The module `text`, with `attributes` added to each function that it defines.
+
+    They go first among a function's attributes, since the last of the same name wins.
+    """
     added = "".join(f' "{name}"="{value}" ' for name, value in attributes)
     if not added:
         return text
@@ -67,7 +75,10 @@ def _ends_of_signatures(text: str) -> Iterator[int]:
 
 
 def chosen_triple(own: str, mtriple: str, march: str) -> str:
-    """`-mtriple` replaces the module's triple, and `-march` then replaces its first part."""
+    """The triple that llc would compile for.
+
+    `-mtriple` replaces the module's triple, and `-march` then replaces its first part.
+    """
     arch, *rest = (mtriple or own).split("-")
     if mtriple and rest[:1] in (["cuda"], ["nvcl"]):
         rest.insert(0, "unknown")  # llc puts each part of -mtriple in its proper place.

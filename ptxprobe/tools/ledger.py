@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ptxprobe.values.outcome import Outcome
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     """One call of a command."""
 
     word: str
@@ -18,14 +18,14 @@ class Entry(NamedTuple):
     """Without its streams."""
 
 
-def record(path: str, entry: Entry) -> None:
+def record(path: str, entry: LedgerEntry) -> None:
     """Append an entry in one write, since a test's programs may run side by side."""
     entry = entry._replace(outcome=entry.outcome._replace(stdout=b"", stderr=b""))
     with open(path, "ab", buffering=0) as file:
         file.write(pickle.dumps(entry))
 
 
-def take(path: str) -> list[Entry]:
+def take(path: str) -> list[LedgerEntry]:
     """The entries made since the last call. The file lies in a folder that only we can enter."""
     if not os.access(path, os.F_OK):
         return []

@@ -1,4 +1,4 @@
-"""Put questions to one of LLVM's programs, and keep its answers for as long as it is unchanged."""
+"""Run one of LLVM's programs to probe it, and keep its answers for as long as it is unchanged."""
 
 from __future__ import annotations
 
@@ -14,11 +14,14 @@ _LIBRARY_FOLDERS = (".", "../lib", "../lib64")
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "LD_PRELOAD")
 
 
-def ask_program(
-    name: str, path: str, *questions: Sequence[str], stdin: bytes = b""
+def query_program(
+    name: str, path: str, *queries: Sequence[str], stdin: bytes = b""
 ) -> list[Outcome]:
-    """The answer to `--version`, and then those to `questions`. `name` is the companion's."""
-    commands = [(path, *question) for question in (["--version"], *questions)]
+    """Run the program with `--version` and then with each of `queries`, and return the outcomes.
+
+    `name` is that of its tool.
+    """
+    commands = [(path, *query) for query in (["--version"], *queries)]
     stamps = stamps_of(name, path)
     entry = stamps and cache.key("program", *stamps, repr((commands, stdin)))
     if entry and (stored := cache.load_json(entry)):
@@ -33,7 +36,7 @@ def ask_program(
 
 
 def answered(program: str, outcome: Outcome, flag: str) -> Outcome:
-    """`outcome`, if it is a yes or a no."""
+    """Return `outcome` if it is a yes or a no, and raise BrokenTool for a crash or a hang."""
     if outcome.ok or outcome.rejected:
         return outcome
     raise BrokenTool(

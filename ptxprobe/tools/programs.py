@@ -34,7 +34,10 @@ def switched_off(name: str) -> ToolReport:
 
 
 def chosen_program(name: str, choice: str) -> str:
-    """A path, or the name of a program on PATH. Links stay, since LLVM's programs read argv[0]."""
+    """The full path of the program that the user chose, by a path or by a name on PATH.
+
+    Links are not followed, since LLVM's programs read argv[0].
+    """
     if found := find.program(choice):
         return os.path.abspath(found)
     raise NotFound(f"there is no program {choice}; give --{name} a path, or a name on PATH")
@@ -86,7 +89,7 @@ def version_in(banner: str, product: str) -> Version | None:
 
 
 def targets_in(listing: str) -> list[Target]:
-    """From what LLVM prints for `-mcpu=help`."""
+    """The SMs in what LLVM prints for `-mcpu=help`."""
     names = re.findall(r"^\s+(sm_[0-9]{1,4}[a-z]?) +- Select", listing, re.MULTILINE)
     return sorted(set(map(Target, names)))
 
@@ -115,11 +118,11 @@ def features_of(name: str, endings: Iterable[object]) -> frozenset[str]:
     return frozenset({name, *(f"{name}-{ending}" for ending in endings)})
 
 
-def remembered(entry: str, ask: Callable[[], ToolReport]) -> ToolReport:
-    """The report from the cache on disk, for a tool whose key changes whenever it does."""
+def remembered(entry: str, probe: Callable[[], ToolReport]) -> ToolReport:
+    """The report that is cached as `entry`, or else that of `probe`, which is then cached."""
     if stored := cache.load_json(entry):
         name, features, version, path, facts, advice = stored
         return ToolReport(name, frozenset(features), version, path, tuple(facts), advice)
-    report = ask()
+    report = probe()
     cache.store_json(entry, dataclasses.astuple(report))
     return report

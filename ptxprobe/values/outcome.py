@@ -72,12 +72,12 @@ class Outcome(NamedTuple):
 
     @property
     def rejected(self) -> bool:
-        """It ran to its end and said no. A crash or a timeout says nothing."""
+        """Whether it ran to its end and said no. A crash or a timeout says nothing."""
         return not (self.ok or self.crashed or self.timed_out)
 
     @property
     def text(self) -> str:
-        """Both streams, since ptxas for Windows prints its errors to stdout."""
+        """All that it printed, since ptxas for Windows prints its errors to stdout."""
         return (self.stdout + self.stderr).decode(errors="replace").replace("\r\n", "\n")
 
     @property
@@ -103,7 +103,7 @@ class Outcome(NamedTuple):
 
     @property
     def last_line(self) -> str:
-        """Likewise its end, where Python and pip give their reason."""
+        """The end of what it printed, where Python and pip give their reason; safe to quote."""
         return _quotable(self.text.strip().rpartition("\n")[2])
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.tools import programs
-from ptxprobe.tools.program_answers import ask_program
+from ptxprobe.tools.program_answers import query_program
 from ptxprobe.values.report import Report, ToolReport
 
 _SOURCE = b"void f(void) {}\n"
@@ -42,7 +42,7 @@ def _newest(paths: tuple[str, ...]) -> ToolReport:
 
 def _version(path: str) -> tuple[int, ...]:
     with contextlib.suppress(BrokenTool):
-        if version := programs.version_in(ask_program("clang", path)[0].text, "clang"):
+        if version := programs.version_in(query_program("clang", path)[0].text, "clang"):
             return version.parts
     return ()
 
@@ -50,7 +50,7 @@ def _version(path: str) -> tuple[int, ...]:
 @functools.cache
 def _interrogate(path: str) -> ToolReport:
     questions = (_LIST_TARGETS, _UNKNOWN_CPU, _EMIT_CIR)
-    banner, listing, cpus, cir = ask_program("clang", path, *questions, stdin=_SOURCE)
+    banner, listing, cpus, cir = query_program("clang", path, *questions, stdin=_SOURCE)
     version = programs.version_in(banner.text, "clang")
     sms, isas = programs.targets_in(listing.text), programs.isas_in(listing.text)
     sms = [sm for sm in sms if re.search(rf"\b{sm}\b", cpus.text)]

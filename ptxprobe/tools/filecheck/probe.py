@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.toolkits import find
 from ptxprobe.tools import programs
-from ptxprobe.tools.program_answers import ask_program
+from ptxprobe.tools.program_answers import query_program
 from ptxprobe.values.report import Report, ToolReport
 
 BUILT_IN = "python"
@@ -44,7 +44,10 @@ def _candidates() -> Iterator[str]:
 
 @functools.cache
 def _llvms(paths: tuple[str, ...]) -> ToolReport | None:
-    """Where file names ignore case, the package's own script is among `paths`."""
+    """The report of the first of `paths` that is LLVM's FileCheck and that runs here.
+
+    Where file names ignore case, the package's own script is among `paths`.
+    """
     for path in paths:
         with contextlib.suppress(BrokenTool):
             if "filecheck-llvm" in (report := _native(path)).features:
@@ -54,7 +57,7 @@ def _llvms(paths: tuple[str, ...]) -> ToolReport | None:
 
 @functools.cache
 def _native(path: str) -> ToolReport:
-    [banner] = ask_program("filecheck", path)
+    [banner] = query_program("filecheck", path)
     if not banner.ok:
         raise BrokenTool(
             f"{path} --version {banner.ending}: {banner.first_line}\n"

@@ -54,13 +54,16 @@ def describe() -> Outcome:
 
 
 def list_options() -> None:
-    """Ends the process, after which only stderr reaches the owner."""
+    """Print LLVM's options to stderr. LLVM then ends the process."""
     os.dup2(2, 1)
     _binding().set_option("llc", "-help-hidden")
 
 
 def generate(job: Codegen, cwd: str) -> Outcome:
-    """An option lasts as long as the process, and most can tell that they were ever given."""
+    """Compile a module to PTX.
+
+    An LLVM option lasts as long as the process, so most need a fork of their own.
+    """
 
     def with_options() -> Outcome:
         for option in job.options:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from ptxprobe import cache
 from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.tools import programs
-from ptxprobe.tools.program_answers import answered, ask_program
+from ptxprobe.tools.program_answers import answered, query_program
 from ptxprobe.values.report import Report, ToolReport
 
 BUILT_IN = "llvmlite"
@@ -83,7 +83,7 @@ def _ask_llvmlite() -> ToolReport:
 
 @functools.cache
 def _native(path: str) -> ToolReport:
-    banner, listing = ask_program("llc", path, ["-mtriple=nvptx64", "-mcpu=help"])
+    banner, listing = query_program("llc", path, ["-mtriple=nvptx64", "-mcpu=help"])
     if report := _report(banner.text + listing.text, []):
         return replace(report, path=path)
     raise BrokenTool(

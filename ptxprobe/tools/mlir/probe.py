@@ -9,7 +9,7 @@ from dataclasses import replace
 from ptxprobe.errors import BrokenTool
 from ptxprobe.tools import programs
 from ptxprobe.tools.mlir.run import translator_beside
-from ptxprobe.tools.program_answers import ask_program
+from ptxprobe.tools.program_answers import query_program
 from ptxprobe.values.report import ToolReport
 from ptxprobe.values.version import Version
 
@@ -56,7 +56,7 @@ def probe(choice: str | None) -> ToolReport:
 @functools.cache
 def _interrogate(path: str) -> ToolReport:
     questions = (_LIST_TARGETS, _FAIL_TO_ASSEMBLE)
-    banner, listing, complaint = ask_program("mlir", path, *questions, stdin=_SOURCE)
+    banner, listing, complaint = query_program("mlir", path, *questions, stdin=_SOURCE)
     version = programs.version_in(banner.text, "LLVM")
     sms, isas = programs.targets_in(listing.text), programs.isas_in(listing.text)
     if not (version and sms and isas):
@@ -73,7 +73,7 @@ def _interrogate(path: str) -> ToolReport:
         extras.append("starts-ptxas")
     else:
         limits.append("it starts no ptxas; build it with MLIR_ENABLE_NVPTXCOMPILER=OFF")
-    if _ONE_STATIC_BYTE.search(ask_program("mlir", path, _TO_PTX, stdin=_DYNAMIC_SHARED)[1].text):
+    if _ONE_STATIC_BYTE.search(query_program("mlir", path, _TO_PTX, stdin=_DYNAMIC_SHARED)[1].text):
         extras.append("bug-dynamic-shared")
     report = programs.compiler_report("mlir", version, sms, isas, extras)
     return replace(report, path=path, advice="; ".join(limits))

@@ -42,7 +42,7 @@ class Program(NamedTuple):
 
 
 class _Refused(Exception):
-    """Holds an nvvmResult."""
+    """A call of libnvvm failed. The argument is its nvvmResult."""
 
 
 @functools.cache
@@ -73,7 +73,10 @@ def modules_of(library: str, program: Program) -> list[IrFile]:
 
 
 def compile_apart(library: str, program: Program) -> Outcome:
-    """Some releases number their call sequences on from one program to the next."""
+    """Compile a program in a fork of this process.
+
+    Some releases number their call sequences on from one program to the next.
+    """
     load(library)
     return fork.in_a_copy(lambda: compile_program(library, program))
 

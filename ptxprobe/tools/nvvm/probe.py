@@ -48,12 +48,12 @@ def _fetch_and_choose(ptxas: Report) -> str:
 
 @functools.cache
 def _report(entry: str, library: str, sms: tuple[Target, ...]) -> ToolReport:
-    def ask() -> ToolReport:
+    def try_it() -> ToolReport:
         from ptxprobe.tools.nvvm.trials import interrogate
 
         return interrogate(library, sms)
 
-    return programs.remembered(entry, ask)
+    return programs.remembered(entry, try_it)
 
 
 def _cuda_packages() -> list[str]:

@@ -34,7 +34,10 @@ define i32 @f(i32 %x) { %y = call i32 @__nv_clz(i32 %x)  ret i32 %y }
 
 
 def interrogate(library: str, candidates: Sequence[Target]) -> ToolReport:
-    """`candidates` are the SMs of its ptxas, which are the only ones that a test can assemble."""
+    """Find out what a libnvvm can do, by having it compile small modules.
+
+    `candidates` are the SMs of its ptxas, which are the only ones that a test can assemble.
+    """
     helper = Helper()
     try:
         with ThreadPoolExecutor(1) as beside:

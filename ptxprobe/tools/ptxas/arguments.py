@@ -43,7 +43,8 @@ class Arguments(NamedTuple):
 
 def parse_arguments(arguments: Sequence[str], cwd: str) -> Arguments:
     """Read `arguments`, whose relative paths start at `cwd`."""
-    options, inputs = {}, []
+    options = {}
+    inputs: list[str] = []
     for name, words in options_in(arguments):
         if name:
             first, words = words[0], words[1:]

@@ -44,7 +44,10 @@ def probe_binary(path: str, origin: str = "") -> Report:
 
 
 def in_use(path: str) -> Report:
-    """For tools, which are called thousands of times: the report that this run began with."""
+    """The report of the ptxas at `path` that this run began with.
+
+    It is quick enough for tools, which are called thousands of times.
+    """
     report = _latest.get(path) or probe_binary(path)
     check_unchanged(report)
     return report
@@ -55,13 +58,13 @@ def is_wrapped(report: Report) -> bool:
 
 
 def _is_wrapper(path: str) -> bool:
-    """A script, a small shim or a link to a multi-call program: what it runs can change unseen."""
+    """Whether `path` is a script, a shim or a multi-call program, whose target can change."""
     real = os.path.realpath(path)
     return "ptxas" not in os.path.basename(real).lower() or os.stat(real).st_size < _LARGEST_WRAPPER
 
 
 def check_unchanged(report: Report) -> None:
-    """Results from another binary must not pass for this report's."""
+    """Raise BrokenTool if the binary is no longer the one that `report` describes."""
     with contextlib.suppress(OSError):
         if report.identity.startswith(f"{cache.stamp(report.path)} "):
             return

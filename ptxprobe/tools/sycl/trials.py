@@ -12,7 +12,7 @@ from ptxprobe.process.run import probe_timeout
 from ptxprobe.process.scratch import scratch_folder
 from ptxprobe.tools import programs
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.program_answers import answered, ask_program
+from ptxprobe.tools.program_answers import answered, query_program
 from ptxprobe.tools.sycl.build import TO_BACK_END, Build, build
 from ptxprobe.tools.sycl.reuse import kept_build, state_of
 from ptxprobe.values.report import ToolReport
@@ -61,7 +61,7 @@ def _describe(call: Call, sample: Build) -> ToolReport:
     if any(_LOST_DIMENSION.search(handover.ptx) for handover in sample.handovers):
         endings.append("bug-reqntid-3d")
         facts.append("gets .reqntid wrong in three dimensions")
-    found = _VERSION.search(ask_program("sycl", call.program)[0].text)
+    found = _VERSION.search(query_program("sycl", call.program)[0].text)
     features = programs.features_of("sycl", endings)
     return ToolReport("sycl", features, found[1] if found else "", call.program, tuple(facts))
 

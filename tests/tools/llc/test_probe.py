@@ -13,7 +13,7 @@ from ptxprobe.errors import BrokenTool, NotFound
 from ptxprobe.process import run as process
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.llc import probe
-from ptxprobe.tools.program_answers import ask_program
+from ptxprobe.tools.program_answers import query_program
 from support import call_tool
 
 
@@ -97,7 +97,7 @@ def test_answers_are_kept_until_the_program_or_its_libraries_change(tmp_path, mo
 
     def starts_it():
         runs.clear()
-        assert "LLVM version 22" in ask_program("llc", llc)[0].text
+        assert "LLVM version 22" in query_program("llc", llc)[0].text
         return bool(runs)
 
     assert [starts_it(), starts_it()] == [True, False]
@@ -112,4 +112,4 @@ def test_answers_are_kept_until_the_program_or_its_libraries_change(tmp_path, mo
     assert [starts_it(), starts_it()] == [True, True]
     failing = shutil.copy(shutil.which("false"), tmp_path / "bin" / "llc-99")
     runs.clear()
-    assert not any(ask_program("llc", failing)[0].ok for _ in range(2)) and len(runs) == 2
+    assert not any(query_program("llc", failing)[0].ok for _ in range(2)) and len(runs) == 2

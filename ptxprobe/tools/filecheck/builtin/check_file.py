@@ -43,7 +43,7 @@ class CheckOptions(NamedTuple):
 
 
 def canonical(name: str, content: bytes, settings: CheckOptions) -> str:
-    """LLVM collapses blanks in both files, so that a space matches a tab even in a regex."""
+    """`text` with its blanks collapsed, as LLVM does, so that a space matches a tab."""
     if is_utf16(content):
         raise BadInput(f"{name} is UTF-16, which FileCheck cannot read; save it as UTF-8")
     text = content.decode("latin-1").replace("\r\n", "\n")
@@ -142,7 +142,7 @@ def _uops(text: str, kind: str, is_literal: bool, settings: CheckOptions) -> lis
 
 
 def _check_kinds_of_variables(ops: list[CheckOp], settings: CheckOptions) -> None:
-    """A name is a string or a number, in one format, throughout."""
+    """Refuse a variable that is used both as a string and as a number, or in two formats."""
     kinds: dict[str, object] = {name: str for name, _ in settings.definitions}
     for op in ops:
         defined_here = set()

@@ -24,7 +24,10 @@ _LINE_BREAKS = {"NEXT": 1, "EMPTY": 1, "SAME": 0}
 
 
 def check(settings: CheckOptions, checks: bytes, content: bytes) -> Outcome:
-    """Status 1 and a report for a mismatch. Raises BadInput for misuse."""
+    """Hold an input against a check file.
+
+    Status 1 and a report for a mismatch. Raises BadInput for misuse.
+    """
     ops = check_file.read(check_file.canonical(settings.check_file, checks, settings), settings)
     if not content and not settings.allow_empty:
         raise BadInput(f"'{settings.input_file}' is empty")
@@ -40,7 +43,10 @@ def check(settings: CheckOptions, checks: bytes, content: bytes) -> Outcome:
 
 
 class _Matcher(Matcher):  # type: ignore[misc]
-    """`file.range` is what is left of the present CHECK-LABEL block."""
+    """Matches directives in turn, by LLVM's rules.
+
+    `file.range` is what is left of the present CHECK-LABEL block.
+    """
 
     def __init__(self, settings: CheckOptions, text: str) -> None:
         options = Options(settings.check_file, variables=dict(settings.definitions))

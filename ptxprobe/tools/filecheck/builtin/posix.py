@@ -47,7 +47,10 @@ _CLASSES = {
 
 @functools.lru_cache(maxsize=1024)
 def translated(regex: str) -> str:
-    """The only `(`, `|`, `^` and `$` in the result are groups, choices, anchors and `[^`."""
+    """A POSIX regex in Python's syntax.
+
+    The only `(`, `|`, `^` and `$` in the result are groups, choices, anchors and `[^`.
+    """
     # For each group that is open, its alternatives so far, and for each of those its parts.
     groups: list[list[list[str]]] = [[[]]]
     previous = "("

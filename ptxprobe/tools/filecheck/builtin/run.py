@@ -110,5 +110,5 @@ def _parse(arguments: Sequence[str]) -> CheckOptions:
 
 
 def _as_bytes(argument: str) -> str:
-    """One character for each byte, like the text that it is matched against."""
+    """An argument with one character for each byte, like the text that it is matched against."""
     return os.fsencode(argument).decode("latin-1")

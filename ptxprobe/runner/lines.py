@@ -17,10 +17,10 @@ from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, Fault
 _WHAT_NOT_REFUSES = {MISTAKE: "a mistake in the RUN line", BREAKDOWN: "a crash or a breakdown"}
 
 
-class Attempt(NamedTuple):
+class LinesRun(NamedTuple):
     """One pass through a test's lines."""
 
-    runs: list[LineRun]
+    lines: list[LineRun]
     checks: list[Check]
     failure: Ran | None
     """The stage that ended it early."""
@@ -34,7 +34,7 @@ class Attempt(NamedTuple):
         return self.failure.outcome.fault if self.failure else self.unchecked
 
 
-def attempt(shell: Shell, lines: Sequence[Line | None], stand_in: StandIn | None) -> Attempt:
+def run_lines(shell: Shell, lines: Sequence[Line | None], stand_in: StandIn | None) -> LinesRun:
     """Run `lines` up to the first failure. A line is None where only `stand_in` can run it."""
     runs, checks, is_imagined = [], [], False
     for at, line in enumerate(lines):
@@ -50,12 +50,12 @@ def attempt(shell: Shell, lines: Sequence[Line | None], stand_in: StandIn | None
                 break
     checks += stand_in.checks if stand_in else ()
     failure = runs[-1].failure if runs else None
-    return Attempt(runs, checks, failure, is_imagined, next(iter(shell.unchecked), None))
+    return LinesRun(runs, checks, failure, is_imagined, next(iter(shell.unchecked), None))
 
 
-def result_of(tried: Attempt, log: str, seconds: int, *, is_expected_to_fail: bool) -> Any:
+def result_of(done: LinesRun, log: str, seconds: int, *, is_expected_to_fail: bool) -> Any:
     """lit's Result, before XFAIL is applied. `seconds` is the time limit."""
-    failure, fault = tried.failure, tried.fault
+    failure, fault = done.failure, done.fault
     status = failure.outcome.status or 1 if failure else int(bool(fault))
     code, head, beyond = Test.FAIL if status else Test.PASS, f"Exit Code: {status}\n", ""
     if failure and failure.outcome.timed_out:
@@ -67,14 +67,14 @@ def result_of(tried: Attempt, log: str, seconds: int, *, is_expected_to_fail: bo
             f"{fault.message}\nnote: `not` and XFAIL never accept {_WHAT_NOT_REFUSES[fault.kind]}"
         )
         head += ", unless the test checks its message\n" if not failure and fault.quote else "\n"
-        if tried.is_stand_ins_failure and fault.kind == MISTAKE:
+        if done.is_stand_ins_failure and fault.kind == MISTAKE:
             code, head = Test.UNRESOLVED, f"a launch cannot work, on any GPU\n{fault.message}\n"
         elif is_expected_to_fail:
             code = Test.UNRESOLVED
-    ran = [run for run in tried.runs if run.stages]
+    ran = [run for run in done.lines if run.stages]
     return with_facts(
         Test.Result(code, f"{head}\n{log}" if log else head),
-        checks=tuple(tried.checks),
+        checks=tuple(done.checks),
         error=failure.outcome.error if failure else "",
         fault=fault,
         beyond=beyond,
