@@ -22,6 +22,7 @@ PARTS = (
     "bugs",
     "launches",
     "reduce",
+    "interpreter",
     "memory",
     "failures",
 )

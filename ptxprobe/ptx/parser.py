@@ -77,15 +77,19 @@ def parse(source: bytes, *, bodies: bool = True) -> tuple[Item, ...]:
     Without `bodies`, which is many times faster, each function's block is left empty and
     initialisers are left out.
     """
-    parser = _Parser(_NOT_CODE.sub(_blanked, source.decode("latin-1")), bodies)
+    parser = _Parser(without_comments(source).decode("latin-1"), bodies)
     try:
         return parser.module()
     except ValueError as error:
         raise BadInput(f"line {parser.line}: {error}") from None
 
 
+def without_comments(source: bytes) -> bytes:
+    """With spaces for comments and preprocessor lines, so that no offset or line changes."""
+    return _NOT_CODE.sub(_blanked, source.decode("latin-1")).encode("latin-1")
+
+
 def _blanked(match: re.Match[str]) -> str:
-    """As many spaces, so that every offset and line stays what it was."""
     text = match[0]
     return text if text[0] == '"' else "\n".join(" " * len(line) for line in text.split("\n"))
 

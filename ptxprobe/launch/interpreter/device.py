@@ -17,10 +17,10 @@ from ptxprobe.launch.interpreter.loading import Kernel, LoadedModule
 from ptxprobe.launch.interpreter.memory import UNWRITTEN, WRITTEN, Memory, Region, Regions, Space
 from ptxprobe.launch.interpreter.routines import Stored
 from ptxprobe.launch.interpreter.scheduler import Scheduler
+from ptxprobe.launch.interpreter.source import is_lockstep
 from ptxprobe.launch.interpreter.stops import Hazard, NotModelled, Stop, Trap
 from ptxprobe.launch.interpreter.wave import Wave
 from ptxprobe.launch.plan import ADDRESS_SIZE, Array, Launch, Plan, Reference
-from ptxprobe.ptx.header import parse_header
 from ptxprobe.ptx.syntax import Item
 
 THREAD_LIMIT = 1 << 26
@@ -55,7 +55,7 @@ class Device:
     ) -> None:
         self._plan, self._unknowns = plan, unknowns
         self._deadline, self._work_limit = deadline, work_limit
-        self._is_lockstep = parse_header(ptx).target.number < 70
+        self._is_lockstep = is_lockstep(ptx)
         self._memory = Memory()
         self._buffers: dict[str, Region] = {}
         for name, data in initial_contents(plan):

@@ -15,6 +15,7 @@ from ptxprobe.launch.interpreter.routines import Routine, Scope, Stored
 from ptxprobe.launch.interpreter.stops import InvalidPtx, NotModelled
 from ptxprobe.ptx import syntax
 from ptxprobe.ptx.operands import NAME
+from ptxprobe.ptx.parser import without_comments
 from ptxprobe.ptx.syntax import Declaration, Function, Item, Operand, Variable
 
 VARIABLES_LIMIT = 256 << 20
@@ -33,7 +34,7 @@ class Kernel(NamedTuple):
 
 class LoadedModule:
     def __init__(self, source: bytes, items: Sequence[Item], memory: Memory) -> None:
-        self._source, self._memory = source, memory
+        self._source, self._memory = without_comments(source), memory
         self._scope = Scope()
         self._functions: dict[str, Function] = {}
         self._spans: dict[str, syntax.Span] = {}

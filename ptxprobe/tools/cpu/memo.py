@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import os
 from collections.abc import Callable
 
 from ptxprobe import cache, storage
+from ptxprobe.launch.interpreter.source import fingerprint
 from ptxprobe.launch.plan import Array, Plan, Stored
 from ptxprobe.launch.results import Execution, Verdict
 
@@ -40,7 +40,7 @@ def _key(ptx: bytes, plan: Plan) -> str:
         arrays += [each for each in launch.arguments if isinstance(each, Array)]
         arrays += [each.array for each in launch.expectations]
     files = [cache.stamp(each.values.path) for each in arrays if isinstance(each.values, Stored)]
-    return cache.key("interpreted", _code(), hashlib.sha256(ptx).hexdigest(), repr(plan), *files)
+    return cache.key("interpreted", _code(), fingerprint(ptx), repr(plan), *files)
 
 
 @functools.cache

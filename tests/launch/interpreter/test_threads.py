@@ -233,3 +233,10 @@ def test_a_failed_assertion_is_told_in_the_drivers_words():
         found.stderr
         == b"k.cu:12: k.cu: block: [0,0,0], thread: [3,0,0] Assertion `t < 3` failed.\n"
     )
+
+
+def test_a_bulk_copy_writes_only_the_bytes_of_its_mask():
+    body = """st.shared.v4.b32 [s], {-1, -1, -1, -1}; mov.b16 h0, 0x80F3;
+        cp.async.bulk.global.shared::cta.bulk_group.cp_mask [base], [s], 16, h0;"""
+    found = output(body, "1, 1", out="u32[4] = fill 0", top=".shared .align 16 .b32 s[4];")
+    assert found == [0xFFFF, ALL, 0, 0xFF000000]

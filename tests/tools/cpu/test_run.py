@@ -85,6 +85,17 @@ def test_the_same_ptx_and_comments_are_interpreted_once(tmp_path, interpretation
     assert cpu_run(write(paths[0], COMMENTS + module(RIGHT))).ok
 
 
+def test_targets_share_a_result_only_where_warps_run_alike(tmp_path, interpretations):
+    neighbours = """mov.u32 r2, s; mad.lo.u32 r3, t, 4, r2; st.shared.b32 [r3], t;
+        ld.shared.b32 r4, [s];"""
+    text = COMMENTS + module(neighbours + RIGHT, top=".shared .b32 s[4]; // For sm_100a.")
+    paths = (
+        write(tmp_path / sm, text.replace("sm_100a", sm)) for sm in ("sm_60", "sm_70", "sm_90a")
+    )
+    assert [cpu_run(path).ok for path in paths] == [True, False, False]
+    assert len(interpretations) == 2
+
+
 def test_a_changed_data_file_is_seen(tmp_path, interpretations):
     path = write(tmp_path / "k.ptx", COMMENTS.replace("iota", "@want.npy") + module(RIGHT))
     for first, holds in ((0, True), (9, False)):

@@ -12,6 +12,7 @@ from ptxprobe.launch.interpreter.datatypes import (
     WARP,
     Array,
     dtype_of,
+    flags_of,
     places_in_runs,
     run_starts,
 )
@@ -152,6 +153,8 @@ def _sizes(threads: Threads, read: Reader, chunk: int) -> Array:
 
 @instruction("cp.async.bulk", "cp.reduce.async.bulk")
 def _bulk_copy(op: Op) -> Action:
+    byte_mask = op.source(op.count - 1, "b16") if op.has("cp_mask") else None
+    op.count -= byte_mask is not None
     op.ignore_cache_hints()
     op.ignore("noftz")
     to, source = op.space(), op.space()
@@ -176,7 +179,11 @@ def _bulk_copy(op: Op) -> Action:
         origins, targets, by = origin(threads)[copies][rows], spread(target)[rows], lanes[rows]
         count = _CHUNK // dtype.itemsize
         data = access.load(threads, source, origins + offsets, dtype, count, by=by, flight=reads)
-        if operation and len(data):
+        if byte_mask:
+            chunks, places = np.nonzero(flags_of(byte_mask(threads)[copies][rows]))
+            at = (targets + offsets)[chunks] + places
+            access.store(threads, to, at, data[chunks, places], by=by[chunks], flight=writes)
+        elif operation and len(data):
             reduce(threads, to, targets + offsets, data, operation, type_name, by=by, flight=writes)
         else:
             access.store(threads, to, targets + offsets, data, by=by, flight=writes)
