@@ -47,6 +47,8 @@ class Op:
         self.count = len(self.instruction.operands)
         self.operands = Operands(routine.scopes[index])
         """For the parts of an operand, such as the coordinates in an address."""
+        self.cost = 1
+        """How many plain instructions take as long as this one, for the limit on work."""
         self._unused = set(range(self.count))
 
     def unknown(self) -> NotModelled:
@@ -184,16 +186,19 @@ def decode(module: LoadedModule, routine: Routine, index: int) -> Decoded:
     predicate = routine.code[index].predicate
     condition = predicate and Operands(routine.scopes[index]).reader(predicate, "pred")
     try:
-        return Decoded(action_of(module, routine, index), condition)
+        op, definition = _definition_of(module, routine, index)
+        action = definition(op)
+        op.finish()
     except NotModelled as stop:
         return Decoded(functools.partial(_refuse, stop.cause), condition)
+    return Decoded(action, condition, op.cost)
 
 
 def _refuse(cause: str, _: Threads) -> None:
     raise NotModelled(cause)
 
 
-def action_of(module: LoadedModule, routine: Routine, index: int) -> Action:
+def _definition_of(module: LoadedModule, routine: Routine, index: int) -> tuple[Op, Definition]:
     found = routine.code[index]
     name, table = found.opcode, _DEFINITIONS
     if found.mnemonic in _FLOAT_DEFINITIONS and any(
@@ -203,7 +208,4 @@ def action_of(module: LoadedModule, routine: Routine, index: int) -> Action:
     while name not in table:
         if not (name := name.rpartition(".")[0]):
             raise NotModelled(f"{found.opcode} is not modelled")
-    op = Op(module, routine, index, name)
-    action = table[name](op)
-    op.finish()
-    return action
+    return Op(module, routine, index, name), table[name]

@@ -11,8 +11,8 @@ from ptxprobe.launch.interpreter.memory import Memory, Regions, Space
 from ptxprobe.launch.interpreter.stops import NotModelled, OutOfTime
 from ptxprobe.launch.plan import Dim
 
-WORK_LIMIT = 2_000_000_000
-"""For one launch. An instruction costs 1 for each thread, and STEP_COST for each time it is run."""
+WORK_LIMIT = 4_000_000_000
+"""For one launch. A plain instruction costs 1 for each thread, and STEP_COST each time it runs."""
 STEP_COST = 2_000
 
 

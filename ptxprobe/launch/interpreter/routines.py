@@ -79,6 +79,7 @@ class Scope:
 class Decoded(NamedTuple):
     action: Action
     condition: Reader | None
+    cost: int = 1
 
 
 class Routine:

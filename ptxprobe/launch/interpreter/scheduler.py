@@ -75,15 +75,15 @@ class Scheduler:
         """Run the threads until they branch, wait, or come to where others may join them."""
         wave, grid, routine = self._wave, self._wave.grid, threads.frame.routine
         code, decoded, ranks = routine.code, routine.decoded, routine.ranks.of
-        path, cost = threads.frame.path, threads.size + STEP_COST
+        path, unit = threads.frame.path, threads.size + STEP_COST
         wave.instruction = code[pc]
         grid.check_limits()
         while True:
             wave.instruction = code[pc]
-            grid.work += cost
             if not (step := decoded[pc]):
                 step = decoded[pc] = decode(self._module, routine, pc)
-            action, condition = step
+            action, condition, cost = step
+            grid.work += cost * unit
             active: Threads | None = threads
             if condition:
                 active = threads.where(is_active := condition(threads))

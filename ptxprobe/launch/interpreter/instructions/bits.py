@@ -200,7 +200,7 @@ def _mask(op: Op) -> Action:
 
 @instruction("prmt")
 def _permute(op: Op) -> Action:
-    mode = op.choice(*_PERMUTATIONS)
+    mode, op.cost = op.choice(*_PERMUTATIONS), 10
     places = np.arange(4, dtype=np.uint32) * 4
 
     def compute(a: Array, b: Array, selectors: Array) -> Array:

@@ -37,6 +37,7 @@ def _convert(op: Op) -> Action:
     to, source = op.type(), op.type()
     if any(each not in _INTEGERS and unpacked(each)[0] not in FORMATS for each in (to, source)):
         raise op.unknown()
+    op.cost = 20 if is_float(to) or is_float(source) else 1
     if is_float(to):
         return _to_float(op, to, source)
     dtype = dtype_of(to)

@@ -57,8 +57,6 @@ _CLASSES: dict[str, Callable[[Array, float], Array]] = {
     "subnormal": lambda size, least: (size > 0) & (size < least),
 }
 _UPPER_WORD = np.uint64(0xFFFFFFFF << 32)
-# The work of one thread's f64 operation with a directed rounding, which is done with fractions.
-_FRACTION_COST = 2 * STEP_COST
 
 
 def format_of(type_name: str) -> Format:
@@ -91,7 +89,7 @@ def _on_values(op: Op, function: Callable[..., Array], types: Sequence[str], rou
     """The action that applies `function` to doubles. The last type is also the result's."""
     flushes, clamp = op.has("ftz"), op.choice("sat", "relu")
     formats, packed = [format_of(each) for each in types], dtype_of(types[-1])
-    to = formats[-1]
+    to, op.cost = formats[-1], 12 if types[-1] == "f64" or rounding != "rn" else 6
 
     def compute(*operands: Array) -> Array:
         values = [numbers(*each, flushes) for each in zip(operands, formats, strict=True)]
@@ -116,7 +114,8 @@ def _arithmetic(op: Op) -> Action:
         return run
 
     def run_slowly(threads: Threads) -> None:
-        threads.wave.grid.work += _FRACTION_COST * threads.size
+        """Each thread's rounding is worked out with fractions."""
+        threads.wave.grid.work += STEP_COST * 5 * threads.size
         threads.wave.grid.check_limits()
         run(threads)
 
