@@ -4,7 +4,7 @@ import memory
 import timing
 
 MOST_PAGE_MEGABYTES = 10
-# Each result's log has 25 errors, and about 3 kB.
+# Each result's log has 25 errors, and about 4 kB.
 TEST = (
     "// RUN: %ptxas-verify -arch=sm_80 < %s\n.version 7.0\n.target sm_80\n.address_size 64\n"
     ".visible .entry k()\n{\n" + "    no_such_instruction.u32;\n" * 25 + "}\n"

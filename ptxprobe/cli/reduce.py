@@ -42,9 +42,17 @@ _QUIET_SECONDS = 1.0
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a PTX module, or `-` for stdin")
-    path = {"type": publish.writable, "metavar": "OUT"}
-    parser.add_argument("-o", "--output", required=True, help="write the result here", **path)
-    parser.add_argument("--lit", help="write it here too, as a lit test", **path)
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        type=publish.writable,
+        metavar="OUT",
+        help="write the result here",
+    )
+    parser.add_argument(
+        "--lit", type=publish.writable, metavar="FILE", help="write it here too, as a lit test"
+    )
     options.add_ptxas(parser, many=False)
     options.add_format(parser)
     options.add_jobs(parser)
@@ -174,7 +182,7 @@ def _write_lit_test(arguments: argparse.Namespace, reduction: Reduction) -> str 
     if reduction.is_text and not reduction.failure.is_shown_by(Trials().run(reduction.setup, test)):
         return None
     storage.write_atomically(arguments.lit, test)
-    return os.fspath(arguments.lit)
+    return str(arguments.lit)
 
 
 @contextlib.contextmanager

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ptxprobe import documents
 from ptxprobe.matrix import checks_json
+from ptxprobe.matrix.logs import collected
 from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.values import report_json
 from ptxprobe.values.checks import Check, Tally
@@ -14,9 +15,6 @@ from ptxprobe.values.sent import Sent
 from ptxprobe.values.version import Version
 
 KIND = "test"
-LOGS_LIMIT = 32 << 20
-"""How many characters of logs a document holds, so that it can be written and read back."""
-_LEFT_OUT = f"(left out: the logs before this one fill the limit of {LOGS_LIMIT >> 20} MB)"
 
 
 def dump(run: Run) -> str:
@@ -37,19 +35,9 @@ def to_json(run: Run, *, stable: bool) -> dict[str, Any]:
         "selection": run.selection._asdict(),
         **({"paths": run.paths, "options": run.options} if failed or not stable else {}),
         **({"has_coverage": True} if run.has_coverage else {}),
-        "results": [_result_to_json(result, stable) for result in _with_logs_in_limit(run.results)],
+        "results": [_result_to_json(result, stable) for result in collected(run.results)],
         "checks": checks_json.to_json(run.results),
     }
-
-
-def _with_logs_in_limit(results: Iterable[Result]) -> Iterator[Result]:
-    room = LOGS_LIMIT
-    for result in results:
-        if result.failed and len(result.log) > room:
-            result = result._replace(log=_LEFT_OUT)
-        elif result.failed:
-            room -= len(result.log)
-        yield result
 
 
 def _toolkit_to_json(toolkit: Toolkit, stable: bool) -> dict[str, Any]:

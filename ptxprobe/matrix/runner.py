@@ -16,6 +16,7 @@ from ptxprobe.lit.bundled import share_gpu
 from ptxprobe.lit.format import Format
 from ptxprobe.matrix import schedule
 from ptxprobe.matrix.discovery import Discovery, discover
+from ptxprobe.matrix.logs import collected
 from ptxprobe.matrix.results import Result, Run, Selection, Toolkit
 from ptxprobe.matrix.worker import Work, run_everywhere
 from ptxprobe.process.scratch import shared_scratch
@@ -63,11 +64,11 @@ def run_matrix(
         costs = schedule.expected_seconds(tests, scopes) if jobs > 1 else dict.fromkeys(tests, 1.0)
         running = in_workers(run_everywhere, work, costs, jobs)
         with contextlib.closing(running):
-            results = [result for each in observe(running, len(tests)) for result in each]
+            results = collected(result for each in observe(running, len(tests)) for result in each)
     schedule.remember_seconds(results, scopes)
     return Run(
         tuple(_toolkit(found, options.has_coverage) for found in discoveries),
-        tuple(sorted(results, key=lambda result: (result.test, result.toolkit.parts))),
+        results,
         options.selection._replace(scopes=scopes),
         has_coverage=options.has_coverage,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
@@ -26,7 +26,7 @@ def core_count() -> int:
 
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`map`, on threads. An interrupt kills the programs that they are waiting for."""
     threads = jobs or core_count()
     queued: deque[Future[Result]] = deque()

@@ -156,7 +156,7 @@ def test_a_baseline_that_cannot_serve_is_refused_and_nothing_is_overwritten(suit
     cli("test", suite / "old", *on("12.9"), "--output", baseline)
     whole = baseline.read_text()
     for text, cause in [
-        (whole.replace("volta", "turing").replace("old", "new"), "none of these tests"),
+        (whole.replace("volta", "turing").replace("suite/", "other/"), "none of these tests"),
         (whole[:-20], "truncated"),
         (whole.replace('"assembled":', '"a":'), "lacks 'assembled'"),
         (cli("--format=json").stdout, "of kind 'report'"),

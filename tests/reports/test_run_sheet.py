@@ -10,6 +10,7 @@ import pytest
 from ptxprobe import probe
 from ptxprobe.gate.runs import decide
 from ptxprobe.matrix import results_json
+from ptxprobe.matrix.logs import LOGS_LIMIT
 from ptxprobe.matrix.results import Result, Run, Toolkit
 from ptxprobe.reports import text
 from ptxprobe.reports.formats import render
@@ -102,4 +103,4 @@ def test_the_files_of_many_failures_stay_small_and_say_what_they_leave_out(many_
     assert len(render("markdown", sheet)) < 1 << 20
     junit = render("junit", sheet)
     assert len(junit) < 30 << 20 and ElementTree.fromstring(junit).get("failures") == "21001"
-    assert len(results_json.dump(run)) < 2 * results_json.LOGS_LIMIT
+    assert len(results_json.dump(run)) < 2 * LOGS_LIMIT

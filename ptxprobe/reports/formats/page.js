@@ -17,7 +17,7 @@ function update() {
   }
   const results = rows.filter((row) => row.isResult);
   const shown = results.filter((row) => !row.element.hidden);
-  document.getElementById("shown").value = `${shown.length} of ${results.length} results`;
+  document.getElementById("shown").value = `${shown.length} of ${results.length} rows`;
 }
 
 // A long table opens on what matters.
