@@ -4,6 +4,7 @@ import json
 import os
 import runpy
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -38,8 +39,7 @@ def bare_python(tmp_path_factory):
     venv.create(folder, symlinks=True)
     [site] = folder.glob("lib/*/site-packages")
     for name in (*ON_THE_MACHINE, *PURE):
-        for source in [Path(at, name) for at in sys.path if Path(at, name).exists()][:1]:
-            (site / name).symlink_to(source)
+        (site / name).symlink_to(Path(sysconfig.get_path("purelib"), name))
     return folder / "bin" / "python"
 
 
