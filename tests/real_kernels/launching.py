@@ -5,13 +5,13 @@ import math
 import tempfile
 
 import numpy as np
-from llvmlite import binding as llvm
 
 import real_kernels
 from ptxprobe.launch.comments import parse_plan
 from ptxprobe.launch.interpreter.run import interpret
 from ptxprobe.launch.signatures import check_plan
-from support import missing
+from ptxprobe.tools.call import Call
+from support import call_tool, missing
 
 
 def require(package):
@@ -32,13 +32,10 @@ def nvrtc_source(source, sm):
 
 
 def nvptx(text, sm):
-    """The PTX that llvmlite's NVPTX back end makes of IR."""
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
-    triple = "nvptx64-nvidia-cuda"
-    machine = llvm.Target.from_triple(triple).create_target_machine(sm, "+ptx88")
-    header = f'target datalayout = "{machine.target_data}"\ntarget triple = "{triple}"\n'
-    return machine.emit_assembly(llvm.parse_assembly(header + text))
+    """The PTX that the built-in llc makes of IR."""
+    outcome = call_tool("llc", Call(("-mtriple=nvptx64", f"-mcpu={sm}"), text.encode()))
+    assert outcome.status == 0, outcome.text
+    return outcome.stdout.decode()
 
 
 class Triton:
