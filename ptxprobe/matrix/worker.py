@@ -107,7 +107,10 @@ def _execute(work: Work, test: Any, lit_config: Any, options: RunOptions) -> Any
     )
     if isinstance(test_format, Format):
         return test_format.execute_here(test, lit_config, options, work.timeout)
-    if isinstance(test_format, ShTest) and type(test_format).execute is ShTest.execute:
+    if (
+        isinstance(test_format, ShTest)
+        and getattr(test_format.execute, "__func__", None) is ShTest.execute
+    ):
         seconds = timeout_of(test.config, lit_config) if work.timeout is None else work.timeout
         text = TestText(read_file(test.getSourcePath(), TEST_LIMIT))
         return execute(test, lit_config, text, options, seconds)
