@@ -16,7 +16,7 @@ from collections.abc import Mapping
 
 from ptxprobe.errors import BadInput
 from ptxprobe.inputs import TEST_LIMIT, read_file
-from ptxprobe.launch.directives import Directive, directives, is_well_begun, mistake, scan
+from ptxprobe.launch.comment_lines import CommentLine, directives, is_well_begun, mistake, scan
 from ptxprobe.launch.elements import element_named, integer
 from ptxprobe.launch.launch_syntax import buffer_named, parse_launch, parse_view, positive
 from ptxprobe.launch.plan import FAULTS, REFUSALS, Array, Expectation, Launch, Plan, View, ViewKind
@@ -66,7 +66,7 @@ def parse_plan(
         raise BadInput(f"{name} is binary or UTF-16; save it as ASCII or UTF-8")
     reader = _Reader(name, os.path.abspath(data_dir))
     comments = []
-    given = [Directive(0, "BUFFER", f"{key} {rest}") for key, rest in (returned or {}).items()]
+    given = [CommentLine(0, "BUFFER", f"{key} {rest}") for key, rest in (returned or {}).items()]
     for directive in itertools.chain(given, directives(text, name)):
         comments.append(f"{directive.keyword}: {directive.text}")
         try:
@@ -89,7 +89,7 @@ class _Reader:
         self._given: set[str] = set()
         self.plan = Plan(name, self._buffers, self._views, (), data_dir=data_dir)
 
-    def take(self, directive: Directive) -> None:
+    def take(self, directive: CommentLine) -> None:
         line, keyword, text, _ = directive
         earlier = self.plan.launches
         if keyword == "BUFFER":

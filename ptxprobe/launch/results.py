@@ -39,7 +39,7 @@ class Verdict(enum.StrEnum):
     """The interpreter cannot run the launch. This is no answer."""
 
 
-class Step(NamedTuple):
+class LaunchEnding(NamedTuple):
     """One launch, as the process that ran it saw it."""
 
     verdict: Verdict

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ptxprobe.errors import BadInput
-from ptxprobe.launch.directives import mistake
+from ptxprobe.launch.comment_lines import mistake
 from ptxprobe.launch.plan import Launch, Plan, Reference
 from ptxprobe.ptx.parser import parse
 from ptxprobe.ptx.syntax import Function

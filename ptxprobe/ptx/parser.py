@@ -52,7 +52,7 @@ _LABEL_OR_INSTRUCTION = _pattern(
 )
 _QUALIFIER = _pattern(r"\s*+\.(?:align\s*+(\w+)|(attribute\s*+\((?:[^()]|\([^()]*+\))*+\))|(\w+))")
 _VARIABLE = _pattern(rf"\s*+({NAME})\s*+(?:<\s*+(\w+)\s*+>|((?:\[[^]]*+\]\s*+)*+))\s*+")
-_INITIALISER = _pattern(r"=(\s*+\{[^;]*+|[^;,]*+)")
+_INITIALISER = _pattern(r"=(\s*+\{(?:[^;{}]*+\}|[^;=]*\})|[^;,]*+)")
 _SECTION = _pattern(r"\.section\s++([.\w]++)\s*+\{([^{}]*+)\}")
 _NAME = _pattern(NAME)
 _BRACE = _pattern(rf"{_STRING}|[{{}}]")

@@ -87,6 +87,12 @@ def test_statements_have_their_lines_and_spans():
     assert instructions[2].operands[0] == Pair(Symbol("t"), Symbol("p"))
 
 
+def test_several_variables_of_a_declaration_have_initialisers():
+    [declaration] = parse(b".global .u8 a[2] = {1, 2}, b[1][1] = {{3}}, c = 4, d;")
+    found = [variable.initialiser for variable in declaration.variables]
+    assert found == [Vector((1, 2)), Vector((Vector((3,)),)), 4, None]
+
+
 def test_declarations_know_their_size_and_alignment():
     declarations = [each for each in parse(VARIED) if isinstance(each, syntax.Declaration)]
     found = [

@@ -13,7 +13,7 @@ from ptxprobe.launch.cuda import in_helper
 from ptxprobe.launch.cuda.discovery import broken_driver
 from ptxprobe.launch.devices import Device, DeviceTaken
 from ptxprobe.launch.plan import Plan
-from ptxprobe.launch.results import DriverError, Execution, Step, Verdict
+from ptxprobe.launch.results import DriverError, Execution, LaunchEnding, Verdict
 from ptxprobe.process.helper import Helper
 from ptxprobe.process.run import probe_timeout
 
@@ -100,7 +100,7 @@ class Holder:
 
     def _launch_all(self, plan: Plan, timeout: float) -> Execution:
         stdout, stderr = bytearray(), bytearray()
-        step, launched = Step(Verdict.OK, "", True), 0
+        step, launched = LaunchEnding(Verdict.OK, "", True), 0
         while step.verdict is Verdict.OK and launched < len(plan.launches):
             self._launch_began = time.monotonic()
             try:
@@ -110,7 +110,7 @@ class Holder:
             launch = plan.launches[launched]
             if outcome.timed_out:
                 cause = f"{launch.kernel} timed out after {timeout:.3g} s, and was killed"
-                step = Step(Verdict.TIMEOUT, f"{plan.name}:{launch.line}: {cause}", False)
+                step = LaunchEnding(Verdict.TIMEOUT, f"{plan.name}:{launch.line}: {cause}", False)
             elif not outcome.ok:
                 raise broken_driver(outcome, f"running {plan.name}:{launch.line}")
             if not step.is_reusable:

@@ -15,7 +15,7 @@ from ptxprobe.launch.devices import Inventory
 from ptxprobe.launch.plan import Plan
 
 if TYPE_CHECKING:
-    from ptxprobe.launch.results import Step
+    from ptxprobe.launch.results import LaunchEnding
 
 
 def list_devices() -> Inventory:
@@ -47,7 +47,7 @@ def begin(ordinal: int, cubin: bytes, plan: Plan) -> None:
     session.begin(ordinal, cubin, plan)
 
 
-def advance(index: int) -> Step:
+def advance(index: int) -> LaunchEnding:
     from ptxprobe.launch.cuda import session
 
     return session.advance(index)

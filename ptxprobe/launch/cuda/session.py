@@ -21,7 +21,7 @@ from ptxprobe.launch.plan import (
     Reference,
     ViewKind,
 )
-from ptxprobe.launch.results import DriverError, Step, Verdict
+from ptxprobe.launch.results import DriverError, LaunchEnding, Verdict
 
 
 class _Session:
@@ -99,7 +99,7 @@ def begin(ordinal: int, cubin: bytes, plan: Plan) -> None:
         raise BadInput(f"{plan.name}: {error}") from None
 
 
-def advance(index: int) -> Step:
+def advance(index: int) -> LaunchEnding:
     """Make the plan's launch number `index`. The last, or a failure, frees the buffers."""
     plan = _session.plan
     verdict, message = hold(_session, plan, plan.launches[index])
@@ -110,4 +110,4 @@ def advance(index: int) -> Step:
     buffers = {name: bytes(_session.read(name, 0, plan.buffers[name].size)) for name in returned}
     if is_complete or verdict is not Verdict.OK:
         _session.scope.close()
-    return Step(verdict, message, is_reusable, buffers)
+    return LaunchEnding(verdict, message, is_reusable, buffers)

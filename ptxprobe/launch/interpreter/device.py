@@ -15,7 +15,7 @@ from ptxprobe.launch.interpreter.decoding import VIEW_ENCODERS
 from ptxprobe.launch.interpreter.grid import WORK_LIMIT, Grid, Shape, Unknowns
 from ptxprobe.launch.interpreter.loading import Kernel, LoadedModule
 from ptxprobe.launch.interpreter.memory import UNWRITTEN, WRITTEN, Memory, Region, Regions, Space
-from ptxprobe.launch.interpreter.routines import Stored
+from ptxprobe.launch.interpreter.routines import Placed
 from ptxprobe.launch.interpreter.scheduler import Scheduler
 from ptxprobe.launch.interpreter.source import is_lockstep
 from ptxprobe.launch.interpreter.stops import Hazard, NotModelled, Stop, Trap
@@ -114,7 +114,7 @@ class Device:
                 Scheduler(self._module, kernel.routine, wave).run()
             except Stop as stop:
                 raise type(stop)(wave.account(stop.cause, stop.lane), error=stop.error) from None
-            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
                 cause = f"the interpreter broke down ({error!r:.200}); does ptxas accept this PTX?"
                 raise BrokenTool(wave.account(cause, None)) from error
             finally:
@@ -124,7 +124,7 @@ class Device:
     def _parameters(self, kernel: Kernel, launch: Launch) -> Space:
         space = Space()
         for parameter, given in zip(kernel.routine.parameters, launch.arguments, strict=True):
-            assert isinstance(parameter, Stored)
+            assert isinstance(parameter, Placed)
             space.upload(parameter.name, self._argument(given), parameter.alignment)
         return space
 

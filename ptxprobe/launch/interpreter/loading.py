@@ -11,7 +11,7 @@ import numpy as np
 from ptxprobe.launch.interpreter.datatypes import is_float
 from ptxprobe.launch.interpreter.formats import F32, F64, FORMATS
 from ptxprobe.launch.interpreter.memory import WINDOWS, Memory, Region, Regions, Space
-from ptxprobe.launch.interpreter.routines import Routine, Scope, Stored
+from ptxprobe.launch.interpreter.routines import Placed, Routine, Scope
 from ptxprobe.launch.interpreter.stops import InvalidPtx, NotModelled
 from ptxprobe.ptx import syntax
 from ptxprobe.ptx.operands import NAME
@@ -27,7 +27,7 @@ class Kernel(NamedTuple):
     routine: Routine
     callees: tuple[Routine, ...]
     """All that it may call."""
-    shared: tuple[Stored, ...]
+    shared: tuple[Placed, ...]
     mentions: frozenset[str]
     """Every word in it and in those functions, modifiers too."""
 
@@ -61,7 +61,7 @@ class LoadedModule:
             shared = [
                 each
                 for word, each in self._scope.names.items()
-                if word in mentions and isinstance(each, Stored) and each.space == "shared"
+                if word in mentions and isinstance(each, Placed) and each.space == "shared"
             ]
             shared += [variable for each in (routine, *callees) for variable in each.shared]
             self._kernels[name] = Kernel(routine, callees, tuple(shared), mentions)
@@ -83,7 +83,7 @@ class LoadedModule:
             case Function(name=name):
                 if name not in self._functions:
                     address = _FIRST_FUNCTION + _FUNCTION_SIZE * len(self._names_by_address)
-                    self._scope.names[name] = Stored(name, "code", 0, 1, address=address)
+                    self._scope.names[name] = Placed(name, "code", 0, 1, address=address)
                     self._names_by_address[address] = name
                 if item.body or name not in self._functions:
                     self._functions[name], self._spans[name] = item, item.span
@@ -104,7 +104,7 @@ class LoadedModule:
             found |= words
         return frozenset(found)
 
-    def _place(self, declaration: Declaration, variable: Variable) -> Stored:
+    def _place(self, declaration: Declaration, variable: Variable) -> Placed:
         name, space, alignment = variable.name, declaration.space, declaration.alignment
         size, is_extern = declaration.size_of(variable), "extern" in declaration.qualifiers
         address = 0
@@ -121,7 +121,7 @@ class LoadedModule:
             address = region.address
         elif space != "shared":
             space = "elsewhere"
-        return Stored(name, space, size, alignment, declaration.element_size, address, is_extern)
+        return Placed(name, space, size, alignment, declaration.element_size, address, is_extern)
 
     def _initialise(self) -> None:
         """Late, since a value may be the address of something that is declared further down."""
@@ -143,7 +143,7 @@ class LoadedModule:
         if isinstance(value, int | syntax.Real):
             return constant_bits(value, type_name)
         found = self._scope.find(value.name) if isinstance(value, syntax.Symbol) else None
-        if not isinstance(value, syntax.Symbol) or not isinstance(found, Stored):
+        if not isinstance(value, syntax.Symbol) or not isinstance(found, Placed):
             raise NotModelled(
                 "an initialiser that is neither a number nor an address is not modelled"
             )

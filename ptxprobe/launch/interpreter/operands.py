@@ -7,7 +7,7 @@ import numpy as np
 from ptxprobe.launch.interpreter.datatypes import Array, DType, dtype_of
 from ptxprobe.launch.interpreter.loading import constant_bits
 from ptxprobe.launch.interpreter.memory import RANK_SHIFT, WINDOWS
-from ptxprobe.launch.interpreter.routines import FRAME_BASE, Scope, Stored
+from ptxprobe.launch.interpreter.routines import FRAME_BASE, Placed, Scope
 from ptxprobe.launch.interpreter.special_registers import SPECIAL_REGISTERS
 from ptxprobe.launch.interpreter.stops import InvalidPtx, NotModelled
 from ptxprobe.launch.interpreter.threads import Reader, Register, Threads, Writer
@@ -60,11 +60,11 @@ class Operands:
                 return found[_COMPONENTS[selector]]
         raise NotModelled(f"the operand {show(operand)} is not modelled")
 
-    def variable(self, operand: Item) -> Stored | None:
+    def variable(self, operand: Item) -> Placed | None:
         """The variable or function that an operand names, or whose address it is."""
         name = operand.base if isinstance(operand, Address) else getattr(operand, "name", None)
         found = self.scope.find(name) if name and not isinstance(operand, Register) else None
-        return found if isinstance(found, Stored) else None
+        return found if isinstance(found, Placed) else None
 
     def reader(self, operand: Item, type_name: str) -> Reader:
         """Gives a new array of `dtype_of(type_name)`. A wider register is cut."""
@@ -148,7 +148,7 @@ def _special(name: str, dtype: DType) -> Reader:
     return read
 
 
-def _address_of(variable: Stored, offset: int) -> Reader:
+def _address_of(variable: Placed, offset: int) -> Reader:
     if variable.space == "elsewhere":
         raise NotModelled(f"{variable.name} is bound or defined outside the module")
     if variable.space == "local":
@@ -158,7 +158,7 @@ def _address_of(variable: Stored, offset: int) -> Reader:
     return lambda threads: np.full(threads.size, variable.address + offset, np.int64)
 
 
-def _in_own_block(threads: Threads, variable: Stored) -> Array:
+def _in_own_block(threads: Threads, variable: Placed) -> Array:
     if (address := threads.wave.grid.shared_addresses.get(variable)) is None:
         raise NotModelled(f"{variable.name} is shared memory that the kernel does not lead to")
     addresses: Array = (threads.wave.rank(threads.lanes) << RANK_SHIFT) + address

@@ -11,7 +11,7 @@ from ptxprobe.launch.interpreter.stops import Hazard, NotModelled
 from ptxprobe.launch.interpreter.threads import Frame, Threads
 from ptxprobe.launch.interpreter.wave import Wave
 
-Place = tuple[Threads, int]
+Position = tuple[Threads, int]
 
 POLL_LIMIT = 2_000
 """Rounds of failed polls of an mbarrier, with nothing else changing, after which it is stuck."""
@@ -26,7 +26,7 @@ class Progress:
         self._idle_polls = 0
         self._seen: set[bytes] = set()
 
-    def require(self, looping: Sequence[Place], blocked: Sequence[Place]) -> None:
+    def require(self, looping: Sequence[Position], blocked: Sequence[Position]) -> None:
         """Call it between rounds, with where all threads stand."""
         wave, places = self._wave, [*looping, *blocked]
         is_idle, self._changes = self._changes == wave.changes, wave.changes
@@ -62,7 +62,7 @@ def _calls(frame: Frame | None) -> Iterator[Frame]:
         frame = frame.caller
 
 
-def _digest(places: Sequence[Place], frames: Sequence[Frame]) -> bytes:
+def _digest(places: Sequence[Position], frames: Sequence[Frame]) -> bytes:
     digest = hashlib.sha256()
     for threads, pc in places:
         digest.update(repr((threads.frame.path, pc)).encode() + threads.lanes.tobytes())

@@ -27,7 +27,7 @@ _NUMBERED = re.compile(r"(.*?)(0|[1-9][0-9]*)")
 
 
 @dataclass(frozen=True, eq=False)
-class Stored:
+class Placed:
     """A variable in memory, or a function."""
 
     name: str
@@ -41,7 +41,7 @@ class Stored:
     is_dynamic: bool = False
 
 
-Meaning = tuple[Register, ...] | Stored
+Meaning = tuple[Register, ...] | Placed
 """A vector register has several parts, and so has one of 128 bits."""
 
 
@@ -84,7 +84,7 @@ class Decoded(NamedTuple):
 
 class Routine:
     def __init__(
-        self, function: Function, outer: Scope, place: Callable[[Declaration, Variable], Stored]
+        self, function: Function, outer: Scope, place: Callable[[Declaration, Variable], Placed]
     ) -> None:
         """`place` gives memory to the variables that are not on the stack."""
         assert function.body
@@ -92,7 +92,7 @@ class Routine:
         self.code: list[Instruction] = []
         self.scopes: list[Scope] = []
         """That of each instruction."""
-        self.shared: list[Stored] = []
+        self.shared: list[Placed] = []
         self.frame_size = self.register_bytes = 0
         self.frame_alignment = 16
         scope = Scope(outer)
@@ -156,14 +156,14 @@ class Routine:
                 self.shared += [stored] * (stored.space == "shared")
         return [scope.names.get(variable.name, ()) for variable in declaration.variables]
 
-    def _on_stack(self, declaration: Declaration, variable: Variable) -> Stored:
+    def _on_stack(self, declaration: Declaration, variable: Variable) -> Placed:
         size, alignment = declaration.size_of(variable), declaration.alignment
         offset = aligned(self._top, alignment)
         self._top = offset + size
         self.frame_size = max(self.frame_size, self._top)
         self.frame_alignment = max(self.frame_alignment, alignment)
         element, is_open = declaration.element_size, None in variable.dims
-        return Stored(variable.name, "local", size, alignment, element, offset, is_open)
+        return Placed(variable.name, "local", size, alignment, element, offset, is_open)
 
 
 def _registers(name: str, declaration: Declaration) -> tuple[Register, ...]:

@@ -23,22 +23,22 @@ from ptxprobe.launch.interpreter.flights import Flight
 from ptxprobe.launch.interpreter.formats import F32, F64, Format
 from ptxprobe.launch.interpreter.grid import STEP_COST
 from ptxprobe.launch.interpreter.instructions.floats import extreme, format_of, numbers
-from ptxprobe.launch.interpreter.instructions.loads import SCOPES, shape_of
+from ptxprobe.launch.interpreter.instructions.loads import SCOPES, payload_of
 from ptxprobe.launch.interpreter.memory import WINDOWS
 from ptxprobe.launch.interpreter.stops import NotModelled
 from ptxprobe.launch.interpreter.threads import Threads
 
 Combine = Callable[[Array, Array], Array]
 
-_ASSOCIATIVE: dict[str, Combine] = {
+REDUCTIONS: dict[str, np.ufunc] = {
     "add": np.add,
     "min": np.minimum,
     "max": np.maximum,
     "and": np.bitwise_and,
     "or": np.bitwise_or,
     "xor": np.bitwise_xor,
-    "exch": lambda _, new: new,
 }
+_ASSOCIATIVE: dict[str, Combine] = {**REDUCTIONS, "exch": lambda _, new: new}
 _OF_INTEGERS: dict[str, Combine] = {
     **_ASSOCIATIVE,
     "inc": lambda old, limit: (old + 1) * (old < limit),
@@ -166,7 +166,7 @@ def _atomic(op: Op) -> Action:
     op.ignore_cache_hints()
     op.ignore(*SCOPES, "relaxed", "acquire")
     releases, space, keeps_subnormals = op.choice("release", "acq_rel"), op.space(), op.has("noftz")
-    operation, (type_name, _) = op.require(*OPERATIONS, "cas"), shape_of(op)
+    operation, (type_name, _) = op.require(*OPERATIONS, "cas"), payload_of(op)
     at = int(op.name == "atom")
     write = op.results(0) if at else None
     address = op.address(at, space)

@@ -208,6 +208,7 @@ def _permute(op: Op) -> Action:
             selectors = np.array(_PERMUTATIONS[mode], np.uint32)[selectors & 3]
         digits, both = selectors[:, None] >> places, b.astype(np.uint64) << 32 | a
         chosen = (both[:, None] >> (digits & 7) * 8).astype(np.int8)
-        return np.where(digits & 8, chosen >> 7, chosen).view(np.uint32).reshape(-1)
+        octets: Array = np.where(digits & 8, chosen >> 7, chosen)
+        return octets.view(np.uint32).reshape(-1)
 
     return op.compute(compute, *[op.type("b32")] * 3)

@@ -19,7 +19,7 @@ from ptxprobe.launch.interpreter.decoding import Op, instruction
 from ptxprobe.launch.interpreter.grid import STEP_COST
 from ptxprobe.launch.interpreter.instructions.system_calls import SYSTEM_CALLS
 from ptxprobe.launch.interpreter.memory import WRITTEN
-from ptxprobe.launch.interpreter.routines import Meaning, Routine, Stored
+from ptxprobe.launch.interpreter.routines import Meaning, Placed, Routine
 from ptxprobe.launch.interpreter.stops import Hazard, InvalidPtx, NotModelled
 from ptxprobe.launch.interpreter.threads import Frame, Reader, Registers, Threads
 from ptxprobe.ptx.syntax import Arguments, Operand, Symbol
@@ -40,7 +40,7 @@ class _Parcel(NamedTuple):
 
 
 def _fetch(threads: Threads, source: Meaning | Reader) -> _Parcel:
-    if isinstance(source, Stored):
+    if isinstance(source, Placed):
         store = threads.wave.stacks.store
         positions = stack.positions_of(threads, source.address, source.size)
         return _Parcel(store.data[positions], store.marks[positions])
@@ -51,7 +51,7 @@ def _fetch(threads: Threads, source: Meaning | Reader) -> _Parcel:
 
 def _deliver(threads: Threads, target: Meaning, parcel: _Parcel) -> None:
     size = parcel.data.shape[1]
-    if isinstance(target, Stored):
+    if isinstance(target, Placed):
         size = size if target.is_dynamic else min(size, target.size)
         store, positions = (
             threads.wave.stacks.store,
@@ -69,7 +69,7 @@ def _deliver(threads: Threads, target: Meaning, parcel: _Parcel) -> None:
 def _meaning(op: Op, operand: Operand) -> Meaning:
     if not (found := isinstance(operand, Symbol) and op.operands.scope.find(operand.name)):
         raise InvalidPtx("a call names a parameter that is not declared")
-    if isinstance(found, Stored) and found.space != "local":
+    if isinstance(found, Placed) and found.space != "local":
         raise NotModelled(f"passing {found.name} straight to a function is not modelled")
     return found
 
@@ -114,7 +114,7 @@ def _enter(
     results: Sequence[Meaning],
 ) -> Threads:
     caller, lane, parameters = threads.frame, int(threads.lanes[0]), routine.parameters
-    is_variadic = any(isinstance(each, Stored) and each.is_dynamic for each in parameters)
+    is_variadic = any(isinstance(each, Placed) and each.is_dynamic for each in parameters)
     fits = len(parameters) - is_variadic <= len(parcels) <= len(parameters)
     if not fits or len(results) > len(routine.results) or routine.function.is_kernel:
         raise Hazard(f"calls {routine.function.name}, which has another signature", lane)

@@ -32,7 +32,7 @@ _ORDERED: dict[str, Test] = {
     "gt": np.greater,
     "ge": np.greater_equal,
 }
-_OF_INTEGERS: dict[str, Test] = {
+OF_INTEGERS: dict[str, Test] = {
     **_ORDERED,
     "ne": np.not_equal,
     "lo": np.less,
@@ -58,7 +58,7 @@ def _comparison(op: Op, type_name: str) -> Reader:
     """Of operands 1 and 2. A packed type gives each thread's results side by side."""
     left, right = op.source(1, type_name), op.source(2, type_name)
     if not is_float(type_name):
-        test = _OF_INTEGERS[op.require(*_OF_INTEGERS)]
+        test = OF_INTEGERS[op.require(*OF_INTEGERS)]
         if unpacked(type_name)[1] > 1:
             raise op.unknown()
         return lambda threads: test(left(threads), right(threads))

@@ -20,7 +20,7 @@ from ptxprobe.launch.interpreter.decoding import Op, instruction
 from ptxprobe.launch.interpreter.flights import Flight, Groups
 from ptxprobe.launch.interpreter.instructions.atomics import OPERATIONS, reduce
 from ptxprobe.launch.interpreter.instructions.clusters import in_block, reached
-from ptxprobe.launch.interpreter.instructions.loads import SCOPES, shape_of
+from ptxprobe.launch.interpreter.instructions.loads import SCOPES, payload_of
 from ptxprobe.launch.interpreter.instructions.synchronisation import mbarrier_at
 from ptxprobe.launch.interpreter.mbarriers import Mbarriers
 from ptxprobe.launch.interpreter.threads import Reader, Threads
@@ -201,7 +201,7 @@ def _store_elsewhere(op: Op) -> Action:
     op.ignore("weak", "relaxed", *SCOPES)
     op.require(BY_MBARRIER)
     operation = op.require(*OPERATIONS) if op.name == "red.async" else ""
-    space, (type_name, _) = op.space(), shape_of(op)
+    space, (type_name, _) = op.space(), payload_of(op)
     target, read, find = op.address(0, space), op.sources(1, type_name), mbarrier_at(op, 2, space)
 
     def run(threads: Threads) -> None:

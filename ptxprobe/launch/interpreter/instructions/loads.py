@@ -19,16 +19,16 @@ SCOPES = ("cta", "cluster", "gpu", "sys")
 _CACHING = ("ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc", "weak")
 
 
-class Shape(NamedTuple):
+class Payload(NamedTuple):
     """What an access moves. A value of 128 bits counts as two of 64."""
 
     type_name: str
     length: int
 
 
-def shape_of(op: Op) -> Shape:
+def payload_of(op: Op) -> Payload:
     length, type_name = op.vector_length(), op.type()
-    return Shape("b64", 2 * length) if type_name == "b128" else Shape(type_name, length)
+    return Payload("b64", 2 * length) if type_name == "b128" else Payload(type_name, length)
 
 
 def _space_and_kind(op: Op, address_at: int) -> tuple[str, Kind]:
@@ -43,7 +43,7 @@ def _space_and_kind(op: Op, address_at: int) -> tuple[str, Kind]:
 
 @instruction("ld", "ldu")
 def _load(op: Op) -> Action:
-    (space, kind), (type_name, length) = _space_and_kind(op, 1), shape_of(op)
+    (space, kind), (type_name, length) = _space_and_kind(op, 1), payload_of(op)
     write, address, dtype = op.results(0), op.address(1, space), dtype_of(type_name)
 
     def run(threads: Threads) -> None:
@@ -55,9 +55,9 @@ def _load(op: Op) -> Action:
 @instruction("st")
 def _store(op: Op) -> Action:
     releases = "release" in op.modifiers
-    (space, kind), shape = _space_and_kind(op, 0), shape_of(op)
-    address, read = op.address(0, space), op.sources(1, shape.type_name)
-    if len(op.operands.items(op.operand(1))) != shape.length:
+    (space, kind), payload = _space_and_kind(op, 0), payload_of(op)
+    address, read = op.address(0, space), op.sources(1, payload.type_name)
+    if len(op.operands.items(op.operand(1))) != payload.length:
         raise op.unknown()
 
     def run(threads: Threads) -> None:

@@ -14,6 +14,7 @@ from ptxprobe.launch.interpreter.datatypes import (
     dtype_of,
 )
 from ptxprobe.launch.interpreter.decoding import Op, instruction
+from ptxprobe.launch.interpreter.instructions.comparisons import OF_INTEGERS
 from ptxprobe.launch.interpreter.instructions.integers import saturated
 
 _OPERATIONS: dict[str, Callable[[Array, Array], Array]] = {
@@ -24,14 +25,6 @@ _OPERATIONS: dict[str, Callable[[Array, Array], Array]] = {
     "vmin": np.minimum,
     "vmax": np.maximum,
 }
-_COMPARISONS: dict[str, Callable[[Array, Array], Array]] = {
-    "eq": np.equal,
-    "ne": np.not_equal,
-    "lt": np.less,
-    "le": np.less_equal,
-    "gt": np.greater,
-    "ge": np.greater_equal,
-}
 
 
 @instruction(*(f"{name}{count}" for name in (*_OPERATIONS, "vset") for count in (2, 4)))
@@ -40,7 +33,7 @@ def _packed(op: Op) -> Action:
     *to, a_type, b_type = (
         dtype_of(f"{op.type('s32', 'u32')[0]}{32 // count}") for _ in range(3 - (name == "vset"))
     )
-    operation = _OPERATIONS.get(name) or _COMPARISONS[op.require(*_COMPARISONS)]
+    operation = _OPERATIONS.get(name) or OF_INTEGERS[op.require(*OF_INTEGERS)]
     ending = op.choice("add", *["sat"] * len(to))
 
     def compute(a: Array, b: Array, c: Array) -> Array:

@@ -19,6 +19,7 @@ from ptxprobe.launch.interpreter.datatypes import (
 from ptxprobe.launch.interpreter.decoding import Op, instruction
 from ptxprobe.launch.interpreter.exchanges import Party, active_mask
 from ptxprobe.launch.interpreter.formats import F32
+from ptxprobe.launch.interpreter.instructions.atomics import REDUCTIONS
 from ptxprobe.launch.interpreter.instructions.floats import extreme
 from ptxprobe.launch.interpreter.threads import Reader, Writer
 
@@ -28,14 +29,6 @@ _VOTES: dict[str, Callable[[Array, Array], Array]] = {
     "any": lambda ayes, _: ayes != 0,
     "all": lambda ayes, members: ayes == members,
     "uni": lambda ayes, members: (ayes == 0) | (ayes == members),
-}
-_REDUCTIONS: dict[str, np.ufunc] = {
-    "add": np.add,
-    "min": np.minimum,
-    "max": np.maximum,
-    "and": np.bitwise_and,
-    "or": np.bitwise_or,
-    "xor": np.bitwise_xor,
 }
 
 
@@ -96,13 +89,13 @@ def _match(op: Op) -> Action:
 
 @instruction("redux")
 def _reduce(op: Op) -> Action:
-    name, type_name = op.require(*_REDUCTIONS), op.type("s32", "u32", "b32", "f32")
+    name, type_name = op.require(*REDUCTIONS), op.type("s32", "u32", "b32", "f32")
     of_sizes, keeps_nan = op.has("abs"), op.has("NaN")
 
     def of_integers(party: Party, values: Array) -> tuple[Array]:
         table, is_member = party.by_warp(values)[party.rows], flags_of(party.members)
         neutral = values[:, None] if name in ("min", "max", "and", "or") else values.dtype.type(0)
-        return (_REDUCTIONS[name].reduce(np.where(is_member, table, neutral), 1, values.dtype),)
+        return (REDUCTIONS[name].reduce(np.where(is_member, table, neutral), 1, values.dtype),)
 
     def of_floats(party: Party, bits: Array) -> tuple[Array]:
         values = np.abs(F32.decode(bits)) if of_sizes else F32.decode(bits)

@@ -30,7 +30,7 @@ _REMARK = re.compile(r"\*/|(?:^|\s)(?://|/\*|[;#])")
 _CHECK_SUFFIX = re.compile(r"-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+)$")
 
 
-class Directive(NamedTuple):
+class CommentLine(NamedTuple):
     line: int
     keyword: str
     text: str
@@ -42,9 +42,9 @@ def mistake(name: str, line: int, cause: object) -> BadInput:
     return BadInput(f"{name}:{line}: {cause}")
 
 
-def directives(text: str, name: str) -> Iterator[Directive]:
+def directives(text: str, name: str) -> Iterator[CommentLine]:
     """With continued lines joined. A misspelt one is an error, since it would check nothing."""
-    parts: list[Directive] = []
+    parts: list[CommentLine] = []
     for found in scan(text):
         if found.slip:
             raise mistake(name, found.line, f"{found.slip!r} should be '{found.keyword}:'")
@@ -59,18 +59,18 @@ def directives(text: str, name: str) -> Iterator[Directive]:
         raise mistake(name, parts[-1].line, cause)
 
 
-def scan(text: str) -> Iterator[Directive]:
+def scan(text: str) -> Iterator[CommentLine]:
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         # With single spaces, no pattern can take quadratic time over a run of them.
         if found := _directive_in(" ".join(line.split()), number):
             yield found
 
 
-def is_well_begun(directive: Directive) -> bool:
+def is_well_begun(directive: CommentLine) -> bool:
     return bool(re.match(_OPENINGS[directive.keyword], directive.text))
 
 
-def _directive_in(line: str, number: int) -> Directive | None:
+def _directive_in(line: str, number: int) -> CommentLine | None:
     bare = _BARE.match(line)
     if bare and bare[1] == "RUN":
         return None
@@ -83,11 +83,11 @@ def _directive_in(line: str, number: int) -> Directive | None:
     return _read(marked, number) if marked else None
 
 
-def _read(match: re.Match[str], number: int) -> Directive | None:
+def _read(match: re.Match[str], number: int) -> CommentLine | None:
     word, colon = match[1], match[2] or ""
     text = _REMARK.split(match.string[match.end() :], maxsplit=1)[0].strip()
     if word in _OPENINGS and colon:
-        return Directive(number, word, text)
+        return CommentLine(number, word, text)
     fitting = [keyword for keyword, opening in _OPENINGS.items() if re.match(opening, text)]
     # Prose such as "expect x = 1" has neither capitals nor a colon.
     if not fitting or not (colon or word.isupper()) or _CHECK_SUFFIX.search(word):
@@ -95,4 +95,4 @@ def _read(match: re.Match[str], number: int) -> Directive | None:
     import difflib
 
     meant = difflib.get_close_matches(word.upper(), fitting, n=1, cutoff=0.75)
-    return Directive(number, meant[0], text, word + colon) if meant else None
+    return CommentLine(number, meant[0], text, word + colon) if meant else None
