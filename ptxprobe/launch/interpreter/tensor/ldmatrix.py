@@ -37,7 +37,7 @@ _PACKED_BITS = {"b6x16_p32": 6, "b4x16_p64": 4}
 
 @instruction("ldmatrix")
 def _load(op: Op) -> Action:
-    packed_bits = _PACKED_BITS[op.require(*_PACKED_BITS)] if op.has("b8x16") else 0
+    packed_bits = take_packed_bits(op)
     layout, count = _take_layout(op, _LOADS, has_type=not packed_bits)
     space = op.space()
     write, read_address = op.results(0), op.address(1, space)
@@ -81,6 +81,11 @@ def _transpose(op: Op) -> Action:
         return _TURNED.deal(matrices).view(np.uint32)[:, 0]
 
     return together(op.compute(transposed, "b32"))
+
+
+def take_packed_bits(op: Op) -> int:
+    """The bits of the source's elements, if they are to be spread to bytes; otherwise 0."""
+    return _PACKED_BITS[op.require(*_PACKED_BITS)] if op.has("b8x16") else 0
 
 
 def _take_layout(

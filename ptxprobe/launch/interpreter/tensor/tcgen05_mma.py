@@ -1,4 +1,4 @@
-"""The `tcgen05` instructions that one thread queues: products, copies, and their commit.
+"""The `tcgen05` instructions that one thread queues: products, copies, shifts and commits.
 
 With `.cta_group::2` each does the same for both blocks of a pair, at the same addresses in each.
 """
@@ -24,7 +24,8 @@ from ptxprobe.launch.interpreter.tensor.instruction_descriptors import (
     Factor,
     InstructionDescriptor,
 )
-from ptxprobe.launch.interpreter.tensor.packing import Packing, unpack
+from ptxprobe.launch.interpreter.tensor.ldmatrix import take_packed_bits
+from ptxprobe.launch.interpreter.tensor.packing import Packing, spread_sixteens, unpack
 from ptxprobe.launch.interpreter.tensor.products import Product, scaled, take_scale_count
 from ptxprobe.launch.interpreter.tensor.tcgen05 import take_block_count
 from ptxprobe.launch.interpreter.tensor.tensor_memory import ROWS, Area, TensorMemory
@@ -34,13 +35,14 @@ from ptxprobe.ptx.syntax import Address, Vector
 
 _QUEUE = "tcgen05.mma"
 _ROW = np.arange(ROWS)[:, None]
-# By shape and multicast: the bytes in a row of the source, and its row for each of tensor memory.
+# By shape and multicast: the bytes in a row, the rows of tensor memory, and the source's for each.
 _COPIES = {
-    ("128x256b", ""): (32, _ROW),
-    ("128x128b", ""): (16, _ROW),
-    ("64x128b", "warpx2::02_13"): (16, _ROW % 64),
-    ("64x128b", "warpx2::01_23"): (16, _ROW // 64 * 32 + _ROW % 32),
-    ("32x128b", "warpx4"): (16, _ROW % 32),
+    ("128x256b", ""): (32, _ROW, _ROW),
+    ("128x128b", ""): (16, _ROW, _ROW),
+    ("64x128b", "warpx2::02_13"): (16, _ROW, _ROW % 64),
+    ("64x128b", "warpx2::01_23"): (16, _ROW, _ROW // 64 * 32 + _ROW % 32),
+    ("32x128b", "warpx4"): (16, _ROW, _ROW % 32),
+    ("4x256b", ""): (32, _ROW[::WARP], _ROW[:4]),
 }
 
 
@@ -172,14 +174,39 @@ def _copy(op: Op) -> Action:
     multicast = op.take(lambda modifier: modifier.startswith("warpx"))
     if (shape, multicast) not in _COPIES:
         raise op.unknown()
-    width, sources = _COPIES[shape, multicast]
+    width, rows, sources = _COPIES[shape, multicast]
+    packed_bits = take_packed_bits(op)
     read_target, read_source = op.address(0, ""), op.source(1, "b64")
 
     def run(job: _Job) -> None:
         descriptor = Descriptor.of_tcgen05(job.number(read_source))
         data = job.shared(descriptor.chunks(sources.max() + 1, width, 8, is_transposed=False))
-        area = job.area(read_target, _ROW, np.arange(width // 4))
+        if packed_bits:  # It becomes `Packing.BYTES`.
+            data = spread_sixteens(data, packed_bits) << 6 - packed_bits
+        area = job.area(read_target, rows, np.arange(width // 4))
         job.write(area, data.view(np.uint32)[:, sources[:, 0]])
+
+    return _for_each_thread(blocks, run)
+
+
+@instruction("tcgen05.shift")
+def _shift(op: Op) -> Action:
+    """Among each warp's rows, all but the last take eight columns from the next one.
+
+    The ISA gives no direction. This is what published measurements of a B200 show.
+    """
+    blocks, read_address = take_block_count(op), op.address(0, "")
+    op.require("down")
+    rows, columns = _ROW[_ROW[:, 0] % WARP < WARP - 1], np.arange(8)
+
+    def read_column(thread: Threads) -> Array:
+        row, column = np.divmod(read_address(thread), 1 << 16)
+        thread.forbid(row % WARP != 0, "gives a lane of tensor memory that is not a multiple of 32")
+        return np.asarray(column)
+
+    def run(job: _Job) -> None:
+        moved = job.read(job.area(read_column, rows + 1, columns))
+        job.write(job.area(read_column, rows, columns), moved)
 
     return _for_each_thread(blocks, run)
 

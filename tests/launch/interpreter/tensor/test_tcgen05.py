@@ -151,8 +151,27 @@ def test_hazards(body, message):
     assert message in execution.message
 
 
-def test_what_the_isa_leaves_unclear_is_named_and_not_guessed_at():
-    body = f"{ALLOCATE} {STORED} @%first tcgen05.shift.cta_group::1.down [%w1]; {FINISH} {FREE}"
-    execution, _ = try_body("sm_103a", body, threads=128)
+def test_shift_stays_within_each_warps_lanes():
+    given = np.arange(128 * 16, dtype=np.uint32).reshape(128, 16)
+    shift = "@%first tcgen05.shift.cta_group::1.down [%w1 + 4];"
+    expected = given[:, :8].reshape(4, 32, 8).copy()
+    expected[:, :31, 4:] += 16
+    rows = run(STORED + shift + FINISH + LOADED, given)
+    np.testing.assert_array_equal(rows[:, :8], np.vstack(expected))
+
+
+@pytest.mark.parametrize(
+    ("formats", "expected"),
+    [("", 0x41414141), (".b8x16.b4x16_p64", 0x10041004), (".b8x16.b6x16_p32", 0x10140501)],
+)
+def test_a_copy_of_four_rows_gives_one_to_each_warp(formats, expected):
+    copy = f"{describe(8, 8)} @%first tcgen05.cp.cta_group::1.4x256b{formats} [%w1], %d0;"
+    rows = run(STORED + copy + FINISH + LOADED, image=b"\x41" * 256)
+    assert rows[:, 0].tolist() == [expected, *[0] * 31] * 4
+
+
+def test_a_form_that_is_not_modelled_is_named():
+    product = multiply().replace("mma.", "mma.ws.")
+    execution, _ = try_body("sm_103a", ALLOCATE + STORED + product + FINISH + FREE, threads=128)
     assert execution.verdict == "unsupported"
-    assert "tcgen05.shift.cta_group::1.down is not modelled" in execution.message
+    assert "tcgen05.mma.ws.cta_group::1.kind::f16 is not modelled" in execution.message
