@@ -31,7 +31,13 @@ def test_every_test_has_a_family():
 
 
 def test_most_families_launch():
-    assert sum(launches(path.read_text()) for path in family_tests.FOLDER.glob("*.ptx")) >= 45
+    assert sum(launches(path.read_text()) for path in family_tests.FOLDER.glob("*.ptx")) >= 95
+
+
+def test_no_family_goes_without_a_launch_for_want_of_a_gpu():
+    """The interpreter has every SM."""
+    for path in family_tests.FOLDER.glob("*.ptx"):
+        assert "sm_" not in (family_tests.reason_for_no_launch(path.read_text()) or ""), path
 
 
 def test_a_reason_may_span_lines():

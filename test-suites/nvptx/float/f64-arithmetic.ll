@@ -8,6 +8,12 @@
 ; LAUNCH: precise<<<1, 1>>>(f64 0x1.5555555555555p-2, f64 3, out)
 ; EXPECT: out = -0x1p-54 0x1.c71c71c71c71cp-4 0x1.bb67ae8584caap0
 
+; All three results round up in the first launch, and down in the second.
+; LAUNCH: precise<<<1, 1>>>(f64 1.9, f64 5, out)
+; EXPECT: out = 0x1.1000000000000p3 0x1.851eb851eb852p-2 0x1.1e3779b97f4a8p1
+; LAUNCH: precise<<<1, 1>>>(f64 1.2, f64 3, out)
+; EXPECT: out = 0x1.4ccccccccccccp1 0x1.9999999999999p-2 0x1.bb67ae8584caap0
+
 ; CHECK-LABEL: .entry precise(
 ; CHECK-DAG: fma.rn.f64 {{%rd[0-9]+}}, {{%rd[0-9]+}}, {{%rd[0-9]+}}, 0dBFF0000000000000;
 ; CHECK-DAG: div.rn.f64

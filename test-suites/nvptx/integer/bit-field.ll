@@ -3,9 +3,10 @@
 ; RUN: %if ptxas-sm_75 %{ llc < %s -mtriple=nvptx64 -mcpu=sm_75 | %ptxas-verify -arch=sm_75 %}
 ; RUN: %if gpu-sm_75 %{ llc < %s -mtriple=nvptx64 -mcpu=sm_75 | %gpu-run %s %}
 
+; The top bit of the field is set, and must not spread.
 ; BUFFER: out u32[1]
-; LAUNCH: field<<<1, 1>>>(u32 0x12345678, out)
-; EXPECT: out = 0x345
+; LAUNCH: field<<<1, 1>>>(u32 0x12abc678, out)
+; EXPECT: out = 0xabc
 
 ; CHECK-LABEL: .entry field(
 ; CHECK-NOT: shr.

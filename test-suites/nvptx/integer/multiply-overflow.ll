@@ -9,6 +9,12 @@
 ; LAUNCH: checked<<<1, 1>>>(u64 0x100000000, u64 0x100000001, out)
 ; EXPECT: out = 0x100000000 1
 
+; As signed numbers, the first product would have a high half and the second none.
+; LAUNCH: checked<<<1, 1>>>(u64 0x8000000000000000, u64 1, out)
+; EXPECT: out = 0x8000000000000000 0
+; LAUNCH: checked<<<1, 1>>>(u64 0xffffffffffffffff, u64 0xffffffffffffffff, out)
+; EXPECT: out = 1 1
+
 ; CHECK-LABEL: .entry checked(
 ; CHECK: mul.hi.u64 [[HIGH:%rd[0-9]+]],
 ; CHECK: setp.ne.b64 {{%p[0-9]+}}, [[HIGH]], 0;

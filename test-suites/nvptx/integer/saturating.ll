@@ -9,6 +9,14 @@
 ; LAUNCH: saturate<<<1, 1>>>(u32 5, u32 3, out)
 ; EXPECT: out = 8 2
 
+; The sum takes its operands as signed, and the difference as unsigned.
+; LAUNCH: saturate<<<1, 1>>>(u32 0x80000001, u32 0xfffffff0, out)
+; EXPECT: out = 0x80000000 0
+; LAUNCH: saturate<<<1, 1>>>(u32 0xffffffff, u32 3, out)
+; EXPECT: out = 2 0xfffffffc
+; LAUNCH: saturate<<<1, 1>>>(u32 1, u32 0xfffffffe, out)
+; EXPECT: out = 0xffffffff 0
+
 ; CHECK-LABEL: .entry saturate(
 ; CHECK-DAG: add.s32
 ; CHECK-DAG: selp.b32
