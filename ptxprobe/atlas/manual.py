@@ -51,7 +51,12 @@ SM's applies. A family is one entry in `tools/ptxas/families/families.toml`, and
 
 ## Families that are only assembled
 
-The test of every other family also has a launch, which runs where there is a GPU for it.
+The test of every other family also has a launch, which runs on a GPU or else on
+[the interpreter](interpreter.md).
+
+`python .ci/check_launch_mutants.py` shows that those launches can fail. It drops each instruction
+that a test is about, and changes its sign, rounding, type or operation. A launch must notice each
+such mutant that ptxas accepts, unless `.ci/launch_mutants.toml` says why none can.
 
 {only_assembled}
 
