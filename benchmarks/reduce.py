@@ -29,17 +29,18 @@ MOST_LINES = 15
 def measure():
     with timing.scratch() as folder:
         for module in _modules(folder):
-            (folder / "big.ptx").write_text(module)
-            ours, lines = _ours(folder)
+            big = folder / "big.ptx"
+            big.write_text(module)
+            before, ours = _size(big), _ours(folder)
             theirs, has_ended = _cvise(folder, ours * (0.5 if timing.QUICK else MULTIPLE))
-            left = (folder / "big.ptx").read_text().count("\n")
             ending = "ended" if has_ended else "was stopped, so a lower bound,"
-            before = module.count("\n")
-            yield (
-                f"`reduce`, {before:,} lines to {lines}; C-Vise {ending} at {left:,}",
-                theirs,
-                ours,
-            )
+            sizes = f"{before} to {_size(folder / 'small.ptx')}"
+            yield f"`reduce`, {sizes}; C-Vise {ending} at {_size(big)}", theirs, ours
+
+
+def _size(file):
+    content = file.read_bytes()
+    return f"{len(content.splitlines()):,} lines ({len(content):,} bytes)"
 
 
 def _modules(cache):
@@ -62,7 +63,7 @@ def _ours(folder):
     result = json.loads(done.stdout or "{}")
     if done.returncode or result["lines"] > MOST_LINES or not result["valid_on"]:
         sys.exit(f"reduce went wrong:\n{done.stdout}{done.stderr}")
-    return seconds, result["lines"]
+    return seconds
 
 
 def _cvise(folder, limit):

@@ -128,7 +128,11 @@ def test_an_advisory_is_kept_and_its_lit_test_looks_for_it():
 def test_the_chosen_rejection_is_kept_with_no_other():
     body = ".reg .b32 r;\nmov.u32 r, absent;\nadd.u32 r, r, 1;\nelect.sync r|_, -1;"
     write(Path("in.ptx"), kernel("8.0", "sm_80", body))
-    done = cli("reduce", "in.ptx", "--ptxas=13.0", "-o", "out.ptx", "--message", "'elect'")
+    Path("bugs").mkdir()
+    files = ("-o", "out.ptx", "--lit", "bugs/bug.ptx")
+    done = cli("reduce", "in.ptx", "--ptxas=13.0", *files, "--message", "'elect'")
+    assert statuses("bugs", "13.0") == ["XFAIL"]
+    assert parse_bug("bug", Path("bugs/bug.ptx").read_bytes()).symptom == "refusal"
     errors = [line for line in ptxas("13.0", arch="sm_80").stderr.splitlines() if "; error" in line]
     assert errors and all("'elect'" in line for line in errors)
     assert "No installed toolkit accepts the module" in done.stdout
