@@ -20,6 +20,13 @@ _KEYWORDS = frozenset(
     | {"let", "local", "read", "set", "shopt", "source", "time", "trap", "type", "ulimit", "umask"}
     | {"unset", "until", "wait", "while"}
 )
+# Prints the commands that bring another bash to this one's state. Exported variables go first,
+# since that bash would inherit one that this has unset.
+_PRINT_STATE = (
+    "echo 'unset $(compgen -e)'; declare -p; declare -f; printf 'cd %q\\n' \"$PWD\"; umask -p; "
+    "for _limit in c d f n s t v; do printf 'ulimit -S -%s ' $_limit; ulimit -S -$_limit; done; "
+    "shopt -po noclobber noglob nounset pipefail; shopt -p"
+)
 
 
 def needs_bash(text: str) -> bool:
@@ -42,9 +49,9 @@ def needs_bash(text: str) -> bool:
 
 
 def bash_script(line: str, state_file: str, *, pipefail: bool) -> str:
-    """A script that runs `line` with the variables, functions and folder that the last one left."""
+    """A script that runs `line` in the state that the test's last line left."""
     state = shlex.quote(state_file)
-    save = f'{{ declare -p; declare -f; printf "cd %q\\n" "$PWD"; }} > {state}'
+    save = f"{{ {_PRINT_STATE}; }} >| {state}"
     return (
         f"{'set -o pipefail; ' if pipefail else ''}[ ! -f {state} ] || . {state} 2> /dev/null\n"
         f"trap {shlex.quote(save)} EXIT\n{line}\n"

@@ -24,11 +24,13 @@ from ptxprobe.tools import ledger
 from ptxprobe.tools.call import Call, no_answer, perform
 from ptxprobe.tools.registry import COMMANDS
 from ptxprobe.tools.spelling import DATA_VARIABLE
-from ptxprobe.values.outcome import UNSUPPORTED, Outcome
+from ptxprobe.values.outcome import MISTAKE, UNSUPPORTED, Fault, Outcome
 
 GPU_RUN = "%gpu-run"
 
 _MATCHERS = ("grep", "egrep", "fgrep", "diff", "cmp")
+_MATCHER_TROUBLE = 2  # Their status for a missing file or a bad option. 1 is a mismatch.
+_TAKE_TEXT = (*_MATCHERS, "cat", "echo", "rm")
 # In this process, a name such as /dev/stdout would mean our own stream.
 _OWN_STREAM = re.compile(r"(^|=|^-o)/(proc/|dev/(?!null$))")
 # Our tools read these from their process, not from the call.
@@ -100,7 +102,12 @@ class Dispatcher:
         name = placeholders.command_word(first) or placeholders.fill(first, self.lookup)
         program = None if name in COMMANDS and name[0] == "%" else self._find(name, request.env)
         use = toolbox.identify(first, program)
-        arguments = tuple(self._filled(request.words[1:]))
+        # A path that is only printed or matched stays as it is written.
+        is_text = COMMANDS[use.word].is_matcher if use else os.path.basename(name) in _TAKE_TEXT
+        given = request.words[1:]
+        arguments = tuple(
+            self._filled(given if is_text else map(toolbox.word_with_launchers, given))
+        )
         if use:
             return self._run_tool(self._standing_in(use), arguments, request)
         if outcome := self._run_builtin(name, arguments, request):
@@ -108,10 +115,13 @@ class Dispatcher:
         is_lits = name in ("cat", "diff") and not (self.around.wants_bash and program)
         if not program and not is_lits:
             return Dispatched((name, *arguments), self._absent(name))
-        arguments = tuple(self._filled(map(self._with_launchers, request.words[1:])))
         words = (name if is_lits else str(program), *arguments)
         outcome, is_fast = self.start(words, request, by_lit=is_lits)
         is_matcher = os.path.basename(name) in _MATCHERS
+        if is_matcher and outcome.status == _MATCHER_TROUBLE:
+            complaint = outcome.last_line
+            fault = Fault(MISTAKE, complaint or f"{name} {outcome.ending}", quote=complaint)
+            outcome = outcome._replace(fault=fault)
         return Dispatched((name, *arguments), outcome, is_matcher, is_fast)
 
     def start(
@@ -159,8 +169,8 @@ class Dispatcher:
 
         if not command.is_repeatable:
             return Dispatched(shown, run()[0], command.is_matcher)
-        question = (use.word, request.merges_streams, around.suite_variables, changes)
-        outcome = around.answers.recall_or_run(question, call, around.place, run)
+        context = (use.word, request.merges_streams, around.suite_variables, changes)
+        outcome = around.answers.recall_or_run(context, call, around.place, run)
         return Dispatched(shown, outcome, command.is_matcher)
 
     def _run_builtin(self, name: str, arguments: Sequence[str], request: Request) -> Outcome | None:
@@ -198,9 +208,6 @@ class Dispatcher:
             else:
                 yield from placeholders.fill_words([word], self.lookup, self.shell.cwd)
 
-    def _with_launchers(self, word: str) -> str:
-        return type(word)(self.around.toolbox.with_launchers(word))
-
     def _standing_in(self, use: Use) -> Use:
         return self.stand_in if self.stand_in and use.word == GPU_RUN else use
 
@@ -222,13 +229,11 @@ class Dispatcher:
         if not self.around.is_fast or self.shell.has_limits:
             return True
         # On Windows, lit puts a real file in place of /dev/null.
-        return any(
-            "%{readfile:" in word or (os.name == "nt" and "/dev/null" in word) for word in words
-        )
+        return os.name == "nt" and any("/dev/null" in word for word in words)
 
 
 def _is_more_than_text(word: str) -> bool:
-    return word.startswith(("-", "/dev/", "/proc/")) or "%{readfile:" in word
+    return word.startswith(("-", "/dev/", "/proc/"))
 
 
 def _concatenated(names: Sequence[str], cwd: str, stdin: bytes) -> Outcome | None:

@@ -32,6 +32,7 @@ from ptxprobe.tools.spelling import DATA_VARIABLE
 from ptxprobe.values.checks import SKIPPED
 
 _LOOKS_ABOVE = re.compile(rb"(?:RUN|DEFINE):.*\.\.")
+_STARTS_ABOVE = re.compile(r"(?<![\w/.])(?:-\w)?(?:\./)?\.\.(?![\w.])")
 
 
 class _Work(NamedTuple):
@@ -52,7 +53,7 @@ def execute(test: Any, lit_config: Any, text: TestText, options: RunOptions, sec
     """Run `test` within `seconds`, if that is not 0, and return lit's Result with its facts."""
     if test.config.unsupported:
         return Test.Result(Test.UNSUPPORTED, "Test is unsupported")
-    may_look_above = not options.is_bundled and bool(_LOOKS_ABOVE.search(text.content))
+    may_look_above = not options.is_bundled and _may_look_above(test.config, text)
     try:
         with workplace_for(test, options, may_look_above=may_look_above) as place:
             prepared = PreparedTest(test, text, place, Toolbox(options, room_in(options.scratch)))
@@ -67,6 +68,14 @@ def execute(test: Any, lit_config: Any, text: TestText, options: RunOptions, sec
     if result.code is Test.FAIL and text.content.startswith(codecs.BOM_UTF8):
         result.output += "note: the test starts with a byte order mark (BOM), which tools refuse\n"
     return result
+
+
+def _may_look_above(config: Any, text: TestText) -> bool:
+    """Whether a test, or a substitution or variable of its suite, has a relative path with `..`."""
+    values = (*(value for _, value in config.substitutions), *config.environment.values())
+    return bool(_LOOKS_ABOVE.search(text.content)) or any(
+        isinstance(value, str) and ".." in value and _STARTS_ABOVE.search(value) for value in values
+    )
 
 
 def _decide_and_run(

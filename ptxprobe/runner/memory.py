@@ -37,21 +37,21 @@ class Answers:
 
     def recall_or_run(
         self,
-        question: Hashable,
+        context: Hashable,
         call: Call,
         place: Workplace,
         run: Callable[[], tuple[Outcome, bool]],
     ) -> Outcome:
         """The remembered outcome of `call`, or else that of `run`.
 
-        `question` is whatever else the outcome depends on. `run` also says whether its outcome
+        `context` is whatever else the outcome depends on. `run` also says whether its outcome
         would be the same with any ptxas.
         """
         before = _snapshot(place) if call.cwd.startswith(place.top) else None
         if before is None:
             return run()[0]
         outside = tuple(_outside_files(call, place))
-        key = (question, call.program, call.arguments, call.stdin, call.cwd, before, outside)
+        key = (context, call.program, call.arguments, call.stdin, call.cwd, before, outside)
         if key in self._answers:
             outcome, written = self._answers[key]
             _write_again(written)

@@ -6,22 +6,26 @@ import contextlib
 import functools
 import io
 import os
+import re
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput
-from ptxprobe.inputs import MODULE_LIMIT
+from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.runner import placeholders
 from ptxprobe.runner.bash import bash_script, needs_bash
 from ptxprobe.runner.dispatch import Dispatched, Dispatcher, Request
 from ptxprobe.runner.launchers import Use
 from ptxprobe.runner.lit_bridge.grammar import parse_line
+from ptxprobe.runner.lit_bridge.lit_shell import was_not_started
 from ptxprobe.runner.negation import negated, split_prefixes
 from ptxprobe.runner.redirections import Streams, redirect
 from ptxprobe.runner.syntax import Line, Pipeline, Stage
 from ptxprobe.values.checks import SKIPPED, Check
 from ptxprobe.values.outcome import UNSUPPORTED, Fault, Outcome
+
+_READ_FILE = re.compile(r"%\{readfile:([^}]*)\}")
 
 
 class Ran(NamedTuple):
@@ -33,6 +37,8 @@ class Ran(NamedTuple):
     is_fast: bool
     tool: str
     """The word of its command, without any `not`."""
+    is_shell_error: bool = False
+    """lit's shell could not start it, and gives up the line whatever `||` or `;` follows."""
 
 
 class LineRun(NamedTuple):
@@ -81,7 +87,8 @@ class Shell:
                 continue
             ran_here = self._run_pipeline(pipeline)
             stages += ran_here
-            if self._ends_the_line(last := ran_here[-1].outcome):
+            if self._ends_the_line(ran_here[-1]):
+                last = ran_here[-1].outcome
                 is_failure = not last.ok or is_beyond(last)
                 return LineRun(line, tuple(stages), ran_here[-1] if is_failure else None)
             judged = ran_here if self._pipefail else ran_here[-1:]
@@ -95,7 +102,7 @@ class Shell:
             if ran.outcome.checks:
                 ran = _with_command(ran, _spelling(pipeline.stages[: at + 1]))
             ran_here.append(ran)
-            if self._ends_the_line(ran.outcome):
+            if self._ends_the_line(ran):
                 break
         last = ran_here[-1]
         if piped:
@@ -106,16 +113,19 @@ class Shell:
         """Returns the stage as it ran, and what it sends down the pipe."""
         dispatcher, pipe, log = self.dispatcher, io.BytesIO(), io.BytesIO()
         shell = dispatcher.shell
-        shown = [_shown(word, dispatcher) for word in stage.words]
+        words = [self._with_files_read(word) for word in stage.words]
+        shown = [_shown(word, dispatcher) for word in words]
         length, negations, env = split_prefixes(shown, shell.env)
+        if env is not shell.env:  # The variables that `env` sets may lead to a ptxas.
+            prefixes = map(dispatcher.around.toolbox.word_with_launchers, words[:length])
+            filled = [placeholders.fill(word, dispatcher.lookup) for word in prefixes]
+            env = split_prefixes([*filled, *shown[length:]], shell.env).env
         redirections = [(operator, self._file(name)) for operator, name in stage.redirections]
         dispatcher.around.place.unshare((*shown[length + 1 :], *(name for _, name in redirections)))
         with contextlib.ExitStack() as files:
             streams = redirect(Streams(piped, pipe, log), redirections, shell.cwd, files)
             merges = streams.stdout is streams.stderr
-            done = dispatcher.run(
-                Request(stage.words[length:], env, streams.stdin, merges, is_piped)
-            )
+            done = dispatcher.run(Request(words[length:], env, streams.stdin, merges, is_piped))
             streams.stdout.write(done.outcome.stdout)
             streams.stderr.write(done.outcome.stderr)
         outcome = (
@@ -130,13 +140,30 @@ class Shell:
             timed_out=outcome.timed_out or time.monotonic() > dispatcher.around.deadline,
         )
         tool = os.path.basename(done.words[0])
-        return Ran((*shown[:length], *done.words), outcome, done.is_fast, tool), pipe.getvalue()
+        is_shell_error = was_not_started(done.outcome) and not dispatcher.around.wants_bash
+        ran = Ran((*shown[:length], *done.words), outcome, done.is_fast, tool, is_shell_error)
+        return ran, pipe.getvalue()
+
+    def _with_files_read(self, word: str) -> str:
+        """`word`, with the text of the file in place of each `%{readfile:FILE}`."""
+        if "%{readfile:" not in word:
+            return word
+        dispatcher = self.dispatcher
+
+        def text_of(found: re.Match[str]) -> str:
+            name = placeholders.fill(found[1], dispatcher.lookup)
+            content = read_file(os.path.join(dispatcher.shell.cwd, name), MODULE_LIMIT)
+            text = os.fsdecode(content).replace("\r\n", "\n")
+            return text.rstrip("\n") if dispatcher.around.wants_bash else text  # As `$(cat FILE)`.
+
+        return _READ_FILE.sub(text_of, word)
 
     def _run_in_bash(self, line: Line) -> Ran:
         dispatcher = self.dispatcher
         around, env = dispatcher.around, dispatcher.shell.env
         text = placeholders.fill_for_a_shell(
-            around.toolbox.with_launchers(line.text), dispatcher.words_for
+            around.toolbox.with_launchers(_READ_FILE.sub(r"$(cat \1)", line.text)),
+            dispatcher.words_for,
         )
         state_file = os.path.join(around.place.temporary, "bash-state")
         bash = around.toolbox.find("bash", dispatcher.shell.cwd, env)
@@ -180,8 +207,10 @@ class Shell:
         is_standing_in = self.dispatcher.stand_in is not None
         return is_standing_in and any(check.kind == SKIPPED for check in outcome.checks)
 
-    def _ends_the_line(self, outcome: Outcome) -> bool:
-        return outcome.timed_out or is_beyond(outcome) or self._is_skipped(outcome)
+    def _ends_the_line(self, ran: Ran) -> bool:
+        outcome = ran.outcome
+        is_stopped = ran.is_shell_error or outcome.timed_out
+        return is_stopped or is_beyond(outcome) or self._is_skipped(outcome)
 
 
 def parsed(line: Line) -> tuple[Pipeline, ...]:

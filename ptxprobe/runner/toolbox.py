@@ -17,6 +17,7 @@ from ptxprobe.runner.launchers import PTXAS, Use, launcher, launcher_folder
 from ptxprobe.runner.options import RunOptions
 from ptxprobe.runner.room import Room, Workplace
 from ptxprobe.tools.programs import folders_beside
+from ptxprobe.tools.ptxas.binary import is_wrapped
 from ptxprobe.tools.registry import COMMANDS, COMPANIONS, TOOL_OF, TOOLS
 from ptxprobe.tools.spelling import with_first_on_path
 
@@ -35,6 +36,7 @@ _VERSION_ENDING = re.compile(r"(-[0-9]+)?(\.exe)?$")
 _COUNTED_BY_PATH = re.compile(
     r"""(?<![^\s='"|;&(])/[^\s='"|;&()<>]*/(?:ptxas|FileCheck)(?![\w./-])"""
 )
+_SEARCH_PATH = re.compile(r"""(?<![^\s'";&(])((?:COMPILER_)?PATH=['"]?)([^\s'";&|)]+)""")
 
 
 class Toolbox:
@@ -61,7 +63,8 @@ class Toolbox:
             return self.use_of(word)
         name = _VERSION_ENDING.sub("", os.path.basename(word).lower(), count=1)
         # A ptxas under `%t` or `%S` is the test's own fake.
-        if self.ptxas and (word == self.ptxas or (name == "ptxas" and word.isascii())):
+        is_the_tests_own = placeholders.has_placeholder(word)
+        if self.ptxas and (word == self.ptxas or (name == "ptxas" and not is_the_tests_own)):
             return Use(PTXAS)
         return Use(_BY_NAME[name], program) if program and name in _BY_NAME else None
 
@@ -93,17 +96,41 @@ class Toolbox:
         return launcher(use, self.ptxas, self.room)
 
     def with_launchers(self, text: str) -> str:
-        """`text`, with a launcher for each ptxas and FileCheck that it names by a full path."""
+        """`text`, with a launcher for each ptxas and FileCheck that it names by a full path.
 
-        def replace(found: re.Match[str]) -> str:
-            use = self.identify(found[0], found[0]) if os.path.isfile(found[0]) else None
-            return shlex.join(self.words_for(use)) if use else found[0]
+        Where it sets PATH, a launcher also goes before each folder that holds a ptxas.
+        """
 
-        return _COUNTED_BY_PATH.sub(replace, text) if "/" in text else text
+        def for_program(found: re.Match[str]) -> str:
+            words = self._launcher_for(found[0])
+            return shlex.join(words) if words else found[0]
+
+        def for_folders(found: re.Match[str]) -> str:
+            return found[1] + self._with_launcher_folder(found[2])
+
+        if "/" not in text:
+            return text
+        return _SEARCH_PATH.sub(for_folders, _COUNTED_BY_PATH.sub(for_program, text))
+
+    def word_with_launchers(self, word: str) -> str:
+        """`with_launchers` for one word of a line, in which a path may hold spaces."""
+        if "/" not in word:
+            return word
+        name, equals, value = word.partition("=") if word[0] != "/" else ("", "", word)
+        if name in ("PATH", "COMPILER_PATH"):
+            changed = name + equals + self._with_launcher_folder(value)
+        elif name.isidentifier():
+            changed = name + equals + self._for_a_variable(value)
+        elif len(words := self._launcher_for(value)) == 1:
+            changed = name + equals + words[0]
+        else:
+            changed = self.with_launchers(word)
+        return type(word)(changed)
 
     def environment(self, own: Mapping[str, str], place: Workplace, script: str) -> dict[str, str]:
         """A suite's variables, with a private TMPDIR and the tools for `script` first on PATH."""
-        env = {**own, **dict.fromkeys((SHARED_VARIABLE, *TEMPORARY_VARIABLES), place.temporary)}
+        env = {name: self._for_a_variable(value) for name, value in own.items()}
+        env |= dict.fromkeys((SHARED_VARIABLE, *TEMPORARY_VARIABLES), place.temporary)
         uses = [Use(PTXAS)] if self.ptxas else []
         if self._is_bundled:
             chosen = list(self._chosen(script))
@@ -118,6 +145,29 @@ class Toolbox:
         elif matcher := self.find("FileCheck", place.cwd, env):
             uses.append(Use("FileCheck", matcher))
         return env | with_first_on_path(env, launcher_folder(tuple(uses), self.ptxas, self.room))
+
+    def _launcher_for(self, path: str) -> tuple[str, ...]:
+        """The words to run in place of `path`, if that is the full path of a ptxas or FileCheck."""
+        is_counted = path.startswith("/") and path.endswith(("/ptxas", "/FileCheck"))
+        use = self.identify(path, path) if is_counted and os.path.isfile(path) else None
+        return self.words_for(use) if use else ()
+
+    def _for_a_variable(self, value: str) -> str:
+        """A variable's value, or the launcher if that value is the path of a ptxas."""
+        chosen = self._toolchain.ptxas
+        # A wrapper may find the real ptxas in a variable, and would start itself without end.
+        if not value.endswith("/ptxas") or not chosen or is_wrapped(chosen):
+            return value
+        return next(iter(self._launcher_for(value)), value)
+
+    def _with_launcher_folder(self, search_path: str) -> str:
+        """`search_path`, with the chosen ptxas before the first that is not the test's own."""
+        folders = search_path.split(os.pathsep)
+        for at, folder in enumerate(folders):
+            if self._launcher_for(f"{folder}/ptxas"):
+                folders.insert(at, launcher_folder((Use(PTXAS),), self.ptxas, self.room))
+                break
+        return os.pathsep.join(folders)
 
     def _chosen(self, script: str) -> Iterator[Use]:
         """The tools that go by a program's name and are here. A slow one must be in `script`."""

@@ -57,12 +57,20 @@ def test_plain_lines_stay_fast_and_bash_keeps_its_state(tmp_path):
         "CHECK: bash.ptx.tmp",
     )
     ptx_test(suite / "pipefail.ptx", "RUN: (false) | cat")
+    ptx_test(
+        suite / "state.ptx",
+        "RUN: export GONE=1 && echo text > %t",
+        "RUN: unset GONE; set +o pipefail; set -f; umask 027; ulimit -n 99",
+        "RUN: false | true",
+        'RUN: test "$GONE $(umask) $(ulimit -n) $(echo /*) %{readfile:%t}" = " 0027 99 /* text"',
+    )
     ptx_test(suite / "typo.ptx", "RUN: SM=sm_80; ! %ptxas-verify -arhc=$SM < %s")
     _, found = results(suite)
     assert {name: (each["status"], each["assembled"]) for name, each in found.items()} == {
         "bash.ptx": ("PASS", 3),
         "pipefail.ptx": ("FAIL", 0),
         "plain.ptx": ("PASS", 1),
+        "state.ptx": ("PASS", 0),
         "typo.ptx": ("FAIL", 0),
     }
     assert found["bash.ptx"]["matched"] == 1

@@ -73,6 +73,14 @@ def test_a_suites_tests_see_the_files_of_lits_folder_and_a_failure_keeps_its_own
 
 
 @posix_only
+def test_a_substitution_may_lead_to_the_folder_above(tmp_path):
+    write(tmp_path / "above.txt", kernel())
+    more = "config.substitutions.append(('%above', '../above.txt'))"
+    test = ptx_test(own_suite(tmp_path / "suite", more=more) / "a.ptx", f"RUN: {VERIFY} < %above")
+    assert results(test)[1]["a.ptx"]["assembled"] == 1
+
+
+@posix_only
 def test_a_file_that_was_there_before_is_not_written_through(tmp_path):
     stale = write(own_suite(tmp_path) / "k.cubin", "stale")
     lines = ("%if ptxas-sm_70 %{ %ptxas -arch=sm_80 %s -o k.cubin %}", "not grep stale k.cubin")

@@ -76,6 +76,12 @@ CASES = {
     "expected-crash": ["PASS", "not --crash %ptxas-auto < %S/Inputs/crash.ptx"],
     "sed": ["PASS", f"{LLC} | sed s/sm_80/sm_75/ | tee %t | %ptxas-verify -arch=sm_75"],
     "env": ["PASS", f"env A=1 -u B {LLC} | env PTXPROBE_NO_CACHE=1 not not {VERIFY}"],
+    "readfile": [
+        "PASS",
+        "echo -n sm_80 > %t",
+        "env SM=%{readfile:%t} sh -c 'test $SM = sm_80'",
+        f"{LLC} | %ptxas-verify -arch=%{{readfile:%t}}",
+    ],
     "wrapped": [
         "PASS",
         f"{LLC} | timeout 60 {VERIFY}",

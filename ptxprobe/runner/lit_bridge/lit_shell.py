@@ -103,6 +103,10 @@ def not_started(message: str) -> Outcome:
     return Outcome(NOT_FOUND, stderr=os.fsencode(f"{message}\n"), fault=Fault(MISTAKE, message))
 
 
+def was_not_started(outcome: Outcome) -> bool:
+    return outcome.fault is not None and outcome == not_started(outcome.fault.message)
+
+
 def _cancel_timers() -> None:
     """Stop the timer that lit's shell leaves running when it raises, which would block our exit."""
     for thread in threading.enumerate():
