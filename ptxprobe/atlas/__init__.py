@@ -20,7 +20,7 @@ FILE = storage.PACKAGE / "atlas" / "atlas.json"
 
 @cache
 def toolkits(*, families: bool = True) -> tuple[Report, ...]:
-    """Oldest first, with every tier filled in. The families take most of the time to unpack."""
+    """A full report for each release, oldest first. Leaving out `families` saves time."""
     return layout.unpack(_tables() if families else {**_tables(), "families": []})
 
 
@@ -47,7 +47,7 @@ def options() -> dict[str, str]:
 
 
 def releases_with_bug(name: str) -> list[str]:
-    """Oldest first. There are none for a bug that was added since the atlas was made."""
+    """The releases that have the bug `name`, oldest first; none if the atlas predates it."""
     rows = (row for row in _tables()["bugs"] if row["bug"] == name)
     return [release for row in rows for release in layout.members(row["releases"], releases())]
 

@@ -57,7 +57,10 @@ def regenerate() -> int:
 
 
 def check() -> int:
-    """A release that the atlas lacks is no failure: NVIDIA can publish one on any day."""
+    """Compare the atlas with the installed toolkits, and return an exit status.
+
+    A release that the atlas lacks is no failure: NVIDIA can publish one on any day.
+    """
     recorded = {report.version.release: report for report in atlas.toolkits()}
     if list(atlas.toolkits()[-1].families or {}) != list(catalogue()):
         return _stale("the atlas does not list the families of families.toml")

@@ -16,7 +16,7 @@ _FEATURE = re.compile(r"ptxas-(?:(?P<what>.+?)-?)??(?P<sm>sm_[0-9]{1,4}[a-z]?)?"
 
 
 def explain(feature: str, version: Version) -> str:
-    """One phrase, such as `sm_70 ends with 12.9`. `version` need not be in the atlas."""
+    """Why `feature` is false on `version`, in a phrase such as `sm_70 ends with 12.9`."""
     if feature == "ptxas":
         return "no ptxas is in use"
     if feature.startswith(OPTION_PREFIX):

@@ -30,14 +30,14 @@ _SHORTEST_OPEN_RANGE = 3
 
 
 def ranges(chosen: Collection[str], among: Sequence[str]) -> str:
-    """`spans`, with a run that reaches the end left open: `12.8+`."""
+    """`chosen` as ranges of `among`. One that reaches the end is left open: `12.8+`."""
     text = spans(chosen, among)
     is_open = all(name in chosen for name in among[-_SHORTEST_OPEN_RANGE:])
     return f"{text.rpartition('-')[0]}+" if is_open and len(among) > 1 else text
 
 
 def members(text: str, among: Sequence[str]) -> list[str]:
-    """The reverse of `ranges`."""
+    """The names of `among` that `text`, as written by `ranges`, covers."""
     found: list[str] = []
     for run in filter(None, text.split(", ")):
         first, _, last = run.replace("+", f"-{among[-1]}").partition("-")
@@ -51,7 +51,7 @@ def for_reading(sms: str) -> str:
 
 
 def pack(reports: Sequence[Report]) -> Tables:
-    """`reports` have every tier filled in, and are of different releases, oldest first."""
+    """Turn `reports` into tables. They are full reports of different releases, oldest first."""
     releases = [report.version.release for report in reports]
     sms = sorted({sm for report in reports for sm in report.sms})
 

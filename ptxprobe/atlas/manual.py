@@ -75,7 +75,10 @@ A bug is `ptxas-bug-NAME`. [Known bugs](bugs.md) says how each is found.
 
 
 def support_page(reports: Sequence[Report], tables: Tables, reasons: Mapping[str, str]) -> str:
-    """`tables` are `reports`, packed; `reasons` says why a family's test has no launch."""
+    """The text of docs/support.md.
+
+    `tables` are `reports`, packed. `reasons` says why a family's test has no launch.
+    """
     toolkits = (
         (row["toolkit"], report.isas[-1], row["default_sm"], row["ptr32"] or "none")
         for row, report in zip(tables["toolkits"], reports, strict=True)

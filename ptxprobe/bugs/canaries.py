@@ -22,7 +22,7 @@ from ptxprobe.tools.nvdisasm.probe import why_not_read
 from ptxprobe.tools.ptxas.binary import check_unchanged
 from ptxprobe.tools.ptxas.cubin import machine_code
 from ptxprobe.tools.ptxas.listings import broke_down
-from ptxprobe.tools.ptxas.trials import question
+from ptxprobe.tools.ptxas.trials import probe_job
 from ptxprobe.tools.registry import COMMANDS
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import ABSENT, PRESENT, UNKNOWN, Report, ToolReport
@@ -84,7 +84,7 @@ def _assembled(build: _CanaryBuild) -> _CanaryBuild:
     with scratch_folder() as folder:
         cubin = Path(folder, "canary.cubin")
         arguments = (f"-arch={build.sm}", *build.options, "-o", os.fspath(cubin), "-")
-        outcome = run(question(build.ptxas.path, *arguments, stdin=build.bug.module))
+        outcome = run(probe_job(build.ptxas.path, *arguments, stdin=build.bug.module))
         if not outcome.ok:
             return build._replace(outcome=outcome)
         if not cubin.is_file():

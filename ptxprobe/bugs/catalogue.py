@@ -64,7 +64,7 @@ def known_bugs() -> Mapping[str, Bug]:
 
 @cache
 def digest() -> str:
-    """Changes whenever a canary does."""
+    """A hash of all the canaries, for cache keys."""
     parts = (b"%s\0%s\0" % (name.encode(), _content(name)) for name in bug_names())
     return hashlib.sha256(b"".join(parts)).hexdigest()
 
@@ -74,7 +74,7 @@ def path_of(name: str) -> str:
 
 
 def parse_bug(name: str, module: bytes) -> Bug:
-    """Raises BadInput, with the file and the cause, for a canary that lacks something."""
+    """Read a bug from its canary. Raises BadInput, naming the file, if a part is missing."""
     text = module.decode(errors="replace")
     fields = _FIELD.findall(text)
     last = dict(fields)

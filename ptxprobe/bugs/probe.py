@@ -21,7 +21,7 @@ def with_bugs(ptxas: Report, nvdisasm: str | None = None) -> Report:
 
 
 def all_with_bugs(toolkits: Sequence[Report], nvdisasm: str | None = None) -> list[Report]:
-    """The same for many toolkits, which is much faster than one by one."""
+    """Each report with the status of its bugs, found much faster than one by one."""
     found = iter(examine([ptxas for ptxas in toolkits if ptxas.bugs is None], nvdisasm))
     return [
         replace(ptxas, bugs={each.bug: each.status for each in next(found)})
@@ -52,7 +52,7 @@ def examine(toolkits: Sequence[Report], nvdisasm: str | None = None) -> list[lis
 
 
 def _cache_entry(ptxas: Report, nvdisasm: ToolReport) -> str:
-    """Empty behind a wrapper, which can change the code (by `-O0`, say) and no other answer."""
+    """The cache key of the diagnoses; empty for a wrapper, which may change the code unseen."""
     if not ptxas.identity:
         raise BadInput(f"the saved report of {ptxas.version} has no bugs; save it with --bugs")
     reader = identity_of(nvdisasm.path) if nvdisasm.path else nvdisasm.advice

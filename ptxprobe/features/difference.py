@@ -25,7 +25,7 @@ class Difference(NamedTuple):
 
     @property
     def loses_an_ability(self) -> bool:
-        """Whether a lost feature is an ability, as a bug or being the old release is not."""
+        """Whether any feature is lost, other than a bug or the name of the old release."""
         release = f"ptxas-{self.old.version.release}"
         return any(name != release and not name.startswith(BUG_PREFIX) for name in self.lost)
 

@@ -54,6 +54,7 @@ class Judgement(NamedTuple):
 
 
 def judge(expression: str, toolchain: Toolchain) -> Judgement:
+    """Evaluate `expression`. If it is false, say why, and on which releases it holds."""
     expression = " ".join(expression.split())
     toolkit = toolchain.ptxas.version if toolchain.ptxas else None
     if toolchain.holds(expression):
@@ -89,7 +90,7 @@ def _culprits(expression: str, features: frozenset[str]) -> list[tuple[str, bool
 
 
 def _split(expression: str, operator: str) -> list[str]:
-    """At each `operator` that stands outside all parentheses."""
+    """Split `expression` at each `operator` that stands outside all parentheses."""
     parts, depth = [""], 0
     for token in tokens_of(expression):
         depth += (token == "(") - (token == ")")

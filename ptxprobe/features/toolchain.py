@@ -26,7 +26,7 @@ class Toolchain:
 
     @property
     def features(self) -> frozenset[str]:
-        """Those of the tiers that have been loaded."""
+        """The features of the ptxas and of each companion that has been probed so far."""
         own = self.ptxas.features if self.ptxas else frozenset()
         return own.union(*(report.features for report in self.companions.values()))
 

@@ -150,7 +150,7 @@ def _standing_of(kind: str, value: str) -> Standing:
 
 
 def _spellings(name: str) -> Iterator[str]:
-    """Known names. Of the thousands that pair a family with an SM, only those near `name`."""
+    """The known names to compare `name` with. A family is paired only with SMs like its own."""
     digits = re.findall(r"sm_?([0-9]+)", name.lower())
     for tool in [stem(name)] if stem(name) else ("ptxas", *COMPANIONS):
         for template in _templates(tool):

@@ -86,7 +86,7 @@ def _sides(found: Difference) -> list[tuple[str, str, list[tuple[str, list[str]]
 
 
 def _by_topic(names: tuple[str, ...]) -> list[tuple[str, list[str]]]:
-    """Leaves out `ptxas-has-X-sm_N` where the whole family or SM came or went; JSON has them."""
+    """Group feature names by topic, less each `ptxas-has-X-sm_N` that another name implies."""
     changed = set(names)
 
     def is_implied(name: str) -> bool:

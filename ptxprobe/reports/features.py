@@ -52,7 +52,7 @@ def as_json(subjects: Sequence[Subject], _: Style) -> str:
 
 
 def as_features(subjects: Sequence[Subject], _: Style) -> str:
-    """For several toolkits, the features that all of them have."""
+    """The features, one to a line. For several toolkits, those that all of them have."""
     first, *others = (subject.feature_names for subject in subjects)
     common = set(first).intersection(*others)
     return "".join(f"{name}\n" for name in first if name in common)
@@ -73,7 +73,7 @@ def as_markdown(subjects: Sequence[Subject], _: Style) -> str:
 
 
 def as_lit(subjects: Sequence[Subject], _: Style) -> str:
-    """Only what holds without ptxprobe: the ptxas features, `%ptxas` and `%ptxas-verify`."""
+    """A lit config that needs no ptxprobe: the ptxas features, `%ptxas` and `%ptxas-verify`."""
     ptxas = subjects[0].ptxas
     names = textwrap.fill(" ".join(ptxas.feature_names()), WIDTH - 4, break_on_hyphens=False)
     substitutions = [

@@ -8,7 +8,7 @@ import ptxprobe
 from ptxprobe import BadInput, Target, Version
 from ptxprobe.ptx.header import Header, parse_header
 from ptxprobe.tools.ptxas import listings
-from ptxprobe.tools.ptxas.trials import ask, trial
+from ptxprobe.tools.ptxas.trials import run_probes, trial
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.spans import spans
 from ptxprobe.values.target import goes_to, nearest_arch
@@ -81,7 +81,7 @@ def test_the_plain_a_and_f_rules_are_those_of_the_real_ptxas(release):
     sources = map(Target, ["sm_90a", "sm_100f", "sm_101", "sm_101a", "sm_101f", "sm_120f"])
     pairs = [(target, arch) for target in sources for arch in report.sms if arch.number >= 90]
     jobs = [trial(report.path, Header(report.isas[-1], t, 64), arch) for t, arch in pairs]
-    assert [outcome.ok for outcome in ask(jobs)] == [goes_to(*pair) for pair in pairs]
+    assert [outcome.ok for outcome in run_probes(jobs)] == [goes_to(*pair) for pair in pairs]
 
 
 def test_the_nearest_arch_prefers_the_name_itself():

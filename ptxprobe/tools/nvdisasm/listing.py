@@ -69,7 +69,7 @@ def _listing(section: str, text: str) -> Listing:
 
 
 def _hide_return_address(lines: list[str], address: int) -> None:
-    """A call's return address is a plain number that a MOV in the same block sets."""
+    """Mask each call's return address, a plain number that a MOV in the same block sets."""
     ending = f", {address:#x} ;"
     for at in reversed(range(len(lines))):
         if lines[at].endswith(":") or "CALL" in lines[at]:
@@ -85,7 +85,7 @@ def _instruction(text: str) -> str:
 
 
 def _unpadded(lines: list[str]) -> list[str]:
-    """Without the branch to itself and the NOPs that fill a function's last block."""
+    """The lines without the branch to itself and the NOPs that fill the last block."""
     while lines and (lines[-1] == _PADDING or lines[-1].endswith(":")):
         lines.pop()
     if len(lines) > 1 and lines[-1] == f"{_INDENT}BRA {lines[-2].removesuffix(':')} ;":

@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 
 
 def inventory(choices: list[str]) -> list[Entry]:
-    """`choices` are `--ptxas` options, which come first. The first entry wins."""
+    """An entry for each ptxas, with the winner first. `choices` are `--ptxas` options."""
     named = [(choice, "--ptxas") for choice in choices if choice != "all"]
     entries: dict[str, Entry] = {}
     for entry in in_parallel(_examine, [*named, *find.choices(), *find.discovered()]):

@@ -16,12 +16,12 @@ _BREAKDOWN = re.compile(
 
 
 def broke_down(diagnostics: str) -> bool:
-    """ptxas reports these with an ordinary exit status, yet they say nothing about its input."""
+    """Whether the messages report a failure of ptxas itself, which its exit status hides."""
     return bool(_BREAKDOWN.search(_QUOTED.sub("", diagnostics)))
 
 
 def asks_for_information(argument: str) -> bool:
-    """With such an option ptxas exits 0 and never reads the module."""
+    """Whether `argument` is an option like `--version`, with which ptxas reads no module."""
     return bool(_INFORMATION.fullmatch(argument))
 
 
@@ -46,7 +46,7 @@ def options_in_help(text: str) -> dict[str, str]:
 
 
 def targets_in_listing(text: str) -> set[Target]:
-    """ptxas lists bare numbers; nvcc's spelling of the option lists `compute_90`."""
+    """The SMs in a listing, which may be bare numbers or names such as `compute_90`."""
     words = (re.fullmatch(r"(?:sm_|compute_)?([0-9]{2,4}[a-z]?),?", word) for word in text.split())
     return {Target(f"sm_{word[1]}") for word in words if word}
 
@@ -56,6 +56,6 @@ def isas_in_listing(text: str) -> set[Isa]:
 
 
 def newest_isa_in(complaint: str) -> Isa | None:
-    """From the error about a `.version` that is too new."""
+    """The newest ISA, as named in the error about a `.version` that is too new."""
     found = re.search(r"current version is '([0-9]{1,2}\.[0-9]{1,2})'", complaint)
     return Isa(found[1]) if found else None

@@ -9,7 +9,7 @@ from ptxprobe.errors import BrokenTool
 from ptxprobe.process.run import Job, run_together
 from ptxprobe.ptx.header import Header
 from ptxprobe.tools.ptxas import listings
-from ptxprobe.tools.ptxas.trials import answered, ask, question, trial
+from ptxprobe.tools.ptxas.trials import answered, probe_job, run_probes, trial
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
 from ptxprobe.values.target import Target
@@ -27,8 +27,8 @@ _OLD_32_BIT = Header(Isa("3.0"), Target("sm_20"), 32)
 
 def interrogate(ptxas: str) -> Report:
     options = ("--help", "--version", "--list-gpu-arch", "--list-arch", "--list-version")
-    queries = [question(ptxas, option) for option in options]
-    too_new = question(ptxas, "--input-as-string", ".version 99.99")
+    queries = [probe_job(ptxas, option) for option in options]
+    too_new = probe_job(ptxas, "--input-as-string", ".version 99.99")
     default_32_bit = trial(ptxas, _OLD_32_BIT, None)
     complaint, first_32_bit, *outcomes = run_together([too_new, default_32_bit, *queries])
     manual, banner, *arch_lists, isa_list = map(answered, queries, outcomes)
@@ -81,7 +81,10 @@ def _isas_from_complaint(ptxas: str, job: Job, complaint: Outcome) -> set[Isa]:
 
 
 def _settle(ptxas: str, documented: set[Target], listed: set[Target], isa: Isa) -> set[Target]:
-    """Trust what both sources say, or the only one there is, and assemble for the rest."""
+    """The SMs that ptxas accepts, from those in its `--help` and those that it lists.
+
+    Where the two disagree, an assembly decides.
+    """
     if not listed:
         return documented
     numbers = {sm.number for sm in listed}
@@ -97,7 +100,7 @@ def _settle(ptxas: str, documented: set[Target], listed: set[Target], isa: Isa) 
 
 
 def _default(ptxas: str, sms: set[Target], isa: Isa) -> Target:
-    """With no -arch, the highest target that assembles is the default."""
+    """The default SM, which is the highest target that assembles with no `-arch`."""
     fitting = _accepted({sm: trial(ptxas, Header(isa, sm, 64), None) for sm in sms})
     if not fitting:
         raise _nonsense(ptxas, "it assembles nothing for its default -arch")
@@ -105,7 +108,7 @@ def _default(ptxas: str, sms: set[Target], isa: Isa) -> Target:
 
 
 def _accepted(trials: Mapping[Subject, Job]) -> set[Subject]:
-    outcomes = ask(list(trials.values()))
+    outcomes = run_probes(list(trials.values()))
     return {subject for subject, outcome in zip(trials, outcomes, strict=True) if outcome.ok}
 
 

@@ -102,7 +102,7 @@ def _program(choice: str) -> str:
 
 
 def _everywhere() -> Iterator[find.Candidate]:
-    """Our own installs come first, so that a version means the same binary on every machine."""
+    """Every ptxas on the machine. Our installs come first, so a version means one binary."""
     yield from ((path, find.INSTALLED) for path in find.installed().values())
     for choice, origin in find.choices():
         if choice != NONE and not is_version(choice):

@@ -1,4 +1,4 @@
-"""Put questions to a ptxas. A crash or a hang is an error, never a no."""
+"""Make and run the jobs that probe a ptxas. A crash or a hang is an error, never a no."""
 
 from __future__ import annotations
 
@@ -16,19 +16,19 @@ from ptxprobe.values.target import Target
 _AT_ONCE = 16
 
 
-def question(ptxas: str, *arguments: str, stdin: bytes = b"") -> Job:
-    """A run of `ptxas`. Only one that assembles a module gains from malloc's settings."""
+def probe_job(ptxas: str, *arguments: str, stdin: bytes = b"") -> Job:
+    """A job that runs `ptxas`, with malloc's faster settings if it assembles a module."""
     return Job((ptxas, *arguments), probe_timeout(), stdin, env=tuned(None) if stdin else None)
 
 
 def trial(ptxas: str, header: Header, arch: Target | None) -> Job:
-    """Does an empty kernel under `header` assemble for `arch`, or for the default?"""
+    """A job that assembles an empty kernel under `header`, for `arch` or for the default."""
     options = [f"-arch={arch}"] if arch else []
-    return question(ptxas, *options, "-o", os.devnull, "-", stdin=empty_kernel(header))
+    return probe_job(ptxas, *options, "-o", os.devnull, "-", stdin=empty_kernel(header))
 
 
 def answered(job: Job, outcome: Outcome) -> Outcome:
-    """`outcome`, if it is a yes or a no."""
+    """Return `outcome` if ptxas said yes or no. Raises BrokenTool for any other ending."""
     ptxas, *arguments = job.command
     if outcome.rejected and broke_down(outcome.text):
         raise BrokenTool(
@@ -45,7 +45,8 @@ def answered(job: Job, outcome: Outcome) -> Outcome:
     raise BrokenTool(f"{ptxas} {outcome.ending} on `{' '.join(arguments)}`.\n{advice}")
 
 
-def ask(jobs: Sequence[Job]) -> list[Outcome]:
+def run_probes(jobs: Sequence[Job]) -> list[Outcome]:
+    """Run `jobs`, several at once, and return their outcomes. Each is a yes or a no."""
     batches = (jobs[start : start + _AT_ONCE] for start in range(0, len(jobs), _AT_ONCE))
     return [
         answered(job, outcome)

@@ -85,7 +85,7 @@ def _named_by(steps: str) -> set[str]:
 
 
 def _environment(call: Call) -> dict[str, str]:
-    """The call's, with what activating the compiler's conda environment would add."""
+    """The call's variables, plus those that the compiler's conda environment would set."""
     env = dict(call.env or os.environ)
     folder = os.path.dirname(os.path.realpath(call.program))
     env["PATH"] = os.pathsep.join(filter(None, (env.get("PATH"), folder)))

@@ -56,7 +56,7 @@ def state_of(inputs: Iterable[str], cwd: str) -> str:
 
 
 def _stamp(path: str) -> str:
-    """A folder counts by its names, so that saving one test does not outdate those beside it."""
+    """Text that changes when `path` does. For a folder, only the names in it count."""
     try:
         if os.path.isdir(path):
             return "/".join(sorted(name for name in os.listdir(path) if name[0] != "."))
@@ -66,6 +66,6 @@ def _stamp(path: str) -> str:
 
 
 def _is_script(program: str) -> bool:
-    """What a script runs can change unseen."""
+    """Whether the program is a script, whose target can change unseen."""
     with open(program, "rb") as file:
         return file.read(2) == b"#!"

@@ -49,7 +49,7 @@ def run(call: Call) -> Outcome:
 
 
 def _compiler_arguments(call: Call, ptxas: Report) -> Iterator[str]:
-    """The line's, then an SM and an ISA that both tools have, where the line names none."""
+    """The line's arguments, plus an SM and an ISA that both tools have if it names none."""
     given = [each for each in call.arguments if not each.startswith(_KERNEL)]
     for before, argument in itertools.pairwise(["", *given]):
         if (option := argument.partition("=")[0]) in _OURS_TO_GIVE:
@@ -69,7 +69,7 @@ def _compiler_arguments(call: Call, ptxas: Report) -> Iterator[str]:
 
 
 def _build(call: Call, ptxas: Report) -> Build:
-    """libdevice differs between toolkits, so only a program that calls it is built with it."""
+    """Build the program. Only one that calls libdevice gets it, as it differs by toolkit."""
     on_disk = not cache.is_bypassed()
     made = kept_build(call, on_disk=on_disk)
     called = _FROM_LIBDEVICE.search("".join(handover.ptx for handover in made.handovers))

@@ -26,7 +26,7 @@ _VERSION = re.compile(r"(?:Compiler|clang version) ([0-9]+(?:\.[0-9]+){1,2})")
 
 
 def interrogate(path: str) -> ToolReport:
-    """Raises BrokenTool unless `path` builds a SYCL program for NVIDIA GPUs."""
+    """What the compiler `path` can do. Raises BrokenTool if it builds no SYCL for NVIDIA."""
     if os.name == "nt":
         raise BrokenTool(f"{path} cannot be used, since %sycl needs a POSIX shell.\nRun it in WSL.")
     call = Call((str(_SOURCE),), timeout=_PATIENCE * probe_timeout(), program=path)

@@ -13,7 +13,7 @@ _FILE = Path(__file__).with_name("families.toml")
 
 @dataclass(frozen=True)
 class Family:
-    """families.toml says what each field holds."""
+    """One instruction family and its sample. families.toml says what each field holds."""
 
     description: str
     body: str = ""
@@ -33,5 +33,5 @@ def catalogue() -> Mapping[str, Family]:
 
 
 def digest() -> str:
-    """Changes whenever the catalogue does."""
+    """A hash of the catalogue, for cache keys."""
     return hashlib.sha256(_FILE.read_bytes()).hexdigest()

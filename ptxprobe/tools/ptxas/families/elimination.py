@@ -14,14 +14,14 @@ from ptxprobe.process.run import Job, run
 from ptxprobe.ptx.header import Header
 from ptxprobe.tools.ptxas.families.samples import blamed, module
 from ptxprobe.tools.ptxas.listings import broke_down
-from ptxprobe.tools.ptxas.trials import ask, question, trial
+from ptxprobe.tools.ptxas.trials import probe_job, run_probes, trial
 from ptxprobe.values.outcome import Outcome
 
 _COMPLAINT = re.compile(r"\b(?:error|fatal) *:")
 
 
 def assembly(ptxas: str, header: Header, text: bytes) -> Job:
-    return question(ptxas, f"-arch={header.target}", "-o", os.devnull, "-", stdin=text)
+    return probe_job(ptxas, f"-arch={header.target}", "-o", os.devnull, "-", stdin=text)
 
 
 def refused(ptxas: str, header: Header, names: Sequence[str]) -> set[str]:
@@ -60,8 +60,8 @@ def _attempt(ptxas: str, header: Header, names: Sequence[str]) -> tuple[Outcome,
 
 
 def _check_works(ptxas: str, header: Header) -> None:
-    """A ptxas that refuses everything must not pass for one with no instructions."""
-    [outcome] = ask([trial(ptxas, header, header.target)])
+    """Raise BrokenTool if ptxas refuses even an empty kernel under `header`."""
+    [outcome] = run_probes([trial(ptxas, header, header.target)])
     if not outcome.ok:
         raise BrokenTool(
             f"{ptxas} refuses an empty kernel for {header.target}: {outcome.first_line!r}.\n"

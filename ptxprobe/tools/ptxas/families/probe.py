@@ -10,7 +10,7 @@ from ptxprobe.process.threads import in_parallel
 from ptxprobe.ptx.header import Header
 from ptxprobe.tools.ptxas.families.catalogue import catalogue
 from ptxprobe.tools.ptxas.families.elimination import parsable, refused
-from ptxprobe.tools.ptxas.trials import ask, trial
+from ptxprobe.tools.ptxas.trials import run_probes, trial
 from ptxprobe.values.report import Report
 from ptxprobe.values.target import Target, nearest_arch
 from ptxprobe.values.version import Isa
@@ -28,7 +28,7 @@ def family_sms(report: Report) -> dict[str, tuple[Target, ...]]:
 
 
 def target_isas(report: Report) -> dict[Target, Isa]:
-    """No listing names the targets that are not an `-arch`, so every number is tried."""
+    """The lowest ISA of each `.target`. No listing names them all, so every number is tried."""
 
     def known(candidates: Sequence[Target]) -> dict[Target, Isa]:
         isas = in_parallel(partial(_lowest_for_target, report), candidates)
@@ -71,7 +71,10 @@ def _lowest_for_target(report: Report, target: Target) -> Isa | None:
 def _lowest_for_families(
     report: Report, sm: Target, first: Isa, names: Sequence[str]
 ) -> dict[str, Isa]:
-    """Try each ISA in turn. The errors cannot say: 5.1 takes what "requires 6.0 or later"."""
+    """The lowest ISA at which each family assembles for `sm`.
+
+    Each ISA is tried, since the errors mislead: 5.1 takes what "requires 6.0 or later".
+    """
     lowest: dict[str, Isa] = {}
     for isa in report.isas[report.isas.index(first) : -1]:
         due = [name for name in names if name not in lowest]
@@ -82,4 +85,4 @@ def _lowest_for_families(
 
 def _takes(report: Report, isa: Isa, target: Target, arch: Target) -> bool:
     # No .address_size: it is younger than the oldest targets.
-    return ask([trial(report.path, Header(isa, target), arch)])[0].ok
+    return run_probes([trial(report.path, Header(isa, target), arch)])[0].ok

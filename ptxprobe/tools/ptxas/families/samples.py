@@ -26,7 +26,7 @@ class SampleModule(NamedTuple):
 
 
 def module(header: Header, names: Sequence[str]) -> SampleModule:
-    """A module with each sample on lines of its own. One name gives that family's own question."""
+    """A module with the sample of each family in `names`, each on lines of its own."""
     families = [(name, catalogue()[name]) for name in names]
     bodies = [(name, _one_line(family.body)) for name, family in families if family.body]
     tops = [(name, _one_line(family.top)) for name, family in families if family.top]
