@@ -29,7 +29,6 @@ from ptxprobe.values.outcome import MISTAKE, UNSUPPORTED, Fault, Outcome
 GPU_RUN = "%gpu-run"
 
 _MATCHERS = ("grep", "egrep", "fgrep", "diff", "cmp")
-_MATCHER_TROUBLE = 2  # Their status for a missing file or a bad option. 1 is a mismatch.
 _TAKE_TEXT = (*_MATCHERS, "cat", "echo", "rm")
 # In this process, a name such as /dev/stdout would mean our own stream.
 _OWN_STREAM = re.compile(r"(^|=|^-o)/(proc/|dev/(?!null$))")
@@ -118,7 +117,7 @@ class Dispatcher:
         words = (name if is_lits else str(program), *arguments)
         outcome, is_fast = self.start(words, request, by_lit=is_lits)
         is_matcher = os.path.basename(name) in _MATCHERS
-        if is_matcher and outcome.status == _MATCHER_TROUBLE:
+        if is_matcher and _could_not_compare(outcome, is_lits=is_lits):
             complaint = outcome.last_line
             fault = Fault(MISTAKE, complaint or f"{name} {outcome.ending}", quote=complaint)
             outcome = outcome._replace(fault=fault)
@@ -230,6 +229,13 @@ class Dispatcher:
             return True
         # On Windows, lit puts a real file in place of /dev/null.
         return os.name == "nt" and any("/dev/null" in word for word in words)
+
+
+def _could_not_compare(outcome: Outcome, *, is_lits: bool) -> bool:
+    """Whether a matcher met a missing file or a bad option, and not a mismatch."""
+    if is_lits:  # lit's `diff` exits with 1 for both.
+        return outcome.rejected and outcome.text.startswith(("Error: ", "Unsupported: "))
+    return outcome.status == 2
 
 
 def _is_more_than_text(word: str) -> bool:

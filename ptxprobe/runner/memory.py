@@ -20,6 +20,8 @@ from ptxprobe.values.outcome import Outcome
 
 _LARGEST_FILE = 32 << 20
 _NO_FILE = ("-", "/dev/null", os.devnull)
+# clang's precompiled headers and modules hold their sources' times, which differ in each run.
+_PRECOMPILED = b"CPCH"
 
 
 class _File(NamedTuple):
@@ -81,7 +83,7 @@ def _is_whole(outcome: Outcome, call: Call, written: list[_File]) -> bool:
 
 
 def _snapshot(place: Workplace) -> tuple[_File, ...] | None:
-    """All that the test has written; None if some of it is not plain, or too large to hold."""
+    """All that the test has written; None if some of it cannot be held or used again."""
     files = []
     try:
         for path in place.additions():
@@ -89,7 +91,10 @@ def _snapshot(place: Workplace) -> tuple[_File, ...] | None:
             is_plain = stat.S_ISREG(status.st_mode) and status.st_size <= _LARGEST_FILE
             if not is_plain and not stat.S_ISDIR(status.st_mode):
                 return None
-            files.append(_File(path, status.st_mode, Path(path).read_bytes() if is_plain else None))
+            content = Path(path).read_bytes() if is_plain else None
+            if content and content.startswith(_PRECOMPILED):
+                return None
+            files.append(_File(path, status.st_mode, content))
     except OSError:
         return None
     return tuple(sorted(files, key=lambda file: file.path))

@@ -24,11 +24,11 @@ _UNTOUCHED = 0
 class _Level:
     """One folder of a workplace, and the entries that belong there between tests."""
 
-    def __init__(self, path: str, original: str = "", own: str = "") -> None:
-        """`original` is the folder that it mirrors, and `own` the name of the level below."""
+    def __init__(self, path: str, original: str = "", *own: str) -> None:
+        """`original` is the folder that it mirrors, and `own` names the levels below."""
         self.path, self._original, self._own = path, original, own
         names = os.listdir(original) if original and os.access(original, os.R_OK) else []
-        self._links = set(names) - {own}
+        self._links = set(names) - set(own)
 
     def is_touched(self) -> bool:
         try:
@@ -49,7 +49,8 @@ class _Level:
             return
         for path in self.additions():
             _remove(path)
-        os.makedirs(os.path.join(self.path, self._own), exist_ok=True)
+        for name in ("", *self._own):
+            os.makedirs(os.path.join(self.path, name), exist_ok=True)
         for name in self._links and self._links.difference(os.listdir(self.path)):
             _link(os.path.join(self._original, name), os.path.join(self.path, name))
         os.utime(self.path, ns=(_UNTOUCHED, _UNTOUCHED))
@@ -65,7 +66,7 @@ class _Level:
 
     def _belongs(self, entry: os.DirEntry[str]) -> bool:
         is_link = entry.name in self._links and (entry.is_symlink() or os.name == "nt")
-        return is_link or entry.name == self._own
+        return is_link or entry.name in self._own
 
 
 class Workplace:
@@ -74,7 +75,7 @@ class Workplace:
     def __init__(self, top: str, original: str, depth: int) -> None:
         """Mirror the folder `original` under `top`, with `depth` of the folders above it."""
         self.top, self.temporary = top, os.path.join(top, "tmp")
-        self._levels = [_Level(self.temporary)]
+        self._levels = [_Level(top, "", "run", "tmp"), _Level(self.temporary)]
         chain = (
             [*reversed(Path(original).parents), Path(original)][-depth - 1 :] if original else []
         )

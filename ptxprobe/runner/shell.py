@@ -23,7 +23,7 @@ from ptxprobe.runner.negation import negated, split_prefixes
 from ptxprobe.runner.redirections import Streams, redirect
 from ptxprobe.runner.syntax import Line, Pipeline, Stage
 from ptxprobe.values.checks import SKIPPED, Check
-from ptxprobe.values.outcome import UNSUPPORTED, Fault, Outcome
+from ptxprobe.values.outcome import BREAKDOWN, UNSUPPORTED, Fault, Outcome
 
 _READ_FILE = re.compile(r"%\{readfile:([^}]*)\}")
 
@@ -92,7 +92,9 @@ class Shell:
                 is_failure = not last.ok or is_beyond(last)
                 return LineRun(line, tuple(stages), ran_here[-1] if is_failure else None)
             judged = ran_here if self._pipefail else ran_here[-1:]
-            failure = next((ran for ran in judged if not ran.outcome.ok), None)
+            failed = [ran for ran in judged if not ran.outcome.ok]
+            # A crash outweighs an earlier stage's refusal, which an XFAIL would excuse.
+            failure = max(failed, key=_has_broken_down, default=None)
         return LineRun(line, tuple(stages), failure)
 
     def _run_pipeline(self, pipeline: Pipeline) -> list[Ran]:
@@ -222,6 +224,10 @@ def parsed(line: Line) -> tuple[Pipeline, ...]:
     if any(pipeline.operator == "&" for pipeline in pipelines):
         raise BadInput(f"lit's shell has no `&`, which {line.label} uses")
     return pipelines
+
+
+def _has_broken_down(ran: Ran) -> bool:
+    return ran.outcome.fault is not None and ran.outcome.fault.kind == BREAKDOWN
 
 
 def _shown(word: str, dispatcher: Dispatcher) -> str:

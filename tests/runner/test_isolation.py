@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from compilers import llvm_program
 from ptxprobe.runner.room import Room
 from support import (
     DATA,
@@ -48,7 +49,7 @@ def test_a_toolkit_on_which_nothing_was_assembled_fails_the_run():
 def test_nothing_that_a_run_wrote_is_there_for_the_next(tmp_path, test_format):
     suite = tmp_path / "above" / "suite"
     places = {"t": "%t.a", "here": "made", "output": "Output/made", "tmpdir": "$TMPDIR/made"}
-    places |= {"above": "../made"} if test_format else {}
+    places["above"] = "../made"
     for name, place in places.items():
         lines = (f"%if ptxas-sm_70 %{{ sh -c 'echo > {place}' %}}", f"sh -c 'test -f {place}'")
         ptx_test(suite / f"{name}.ptx", f"RUN: {VERIFY} < %s", *(f"RUN: {line}" for line in lines))
@@ -118,6 +119,18 @@ def test_an_answer_that_depends_on_the_toolkit_is_not_shared(tmp_path):
     script(tmp_path / "bin" / "clang", "ptxas --version")
     ptx_test(suite / "a.ptx", f"RUN: {tmp_path}/bin/clang | grep 'release 12'")
     assert on_both(suite)[1] == {"a.ptx": ["PASS", "FAIL"]}
+
+
+@posix_only
+def test_a_precompiled_header_is_made_again_for_each_toolkit(tmp_path):
+    lines = (
+        "echo 'int f(void);' > %t.h",
+        "touch -t 20200101%if ptxas-sm_70 %{1200%} %else %{1300%} %t.h",
+        "clang -x c-header %t.h -o %t.pch",
+        "timeout 60 clang -include-pch %t.pch -fsyntax-only -x c /dev/null",
+    )
+    ptx_test(tmp_path / "a.ptx", *(f"RUN: {line}" for line in lines))
+    assert on_both(tmp_path, f"--clang={llvm_program('clang')}")[1] == {"a.ptx": ["PASS", "PASS"]}
 
 
 @posix_only
