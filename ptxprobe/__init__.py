@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ptxprobe.verify.api import BestTarget, assemble, best_target
     from ptxprobe.verify.results import Assembly
 
-__version__ = "0.1.1"
+__version__ = "0.2.0"
 
 __all__ = [
     "Assembly",

@@ -106,7 +106,7 @@ class Trials:
             else:
                 arguments = (*setup.options, "-o", os.devnull, MODULE)
                 outcome = start_ptxas(setup.ptxas, Call(arguments, cwd=folder, timeout=timeout))
-                outcome = judged(outcome, parse_arguments(arguments, folder), b"")
+                outcome = judged(outcome, parse_arguments(arguments, folder), "")
             if not outcome.ok:  # A full disk is no fault of the module's.
                 check_room(folder, 0)
         if outcome.timed_out and timeout < setup.timeout:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, UNSUPPORTED, Outcome
+from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, UNSUPPORTED, Fault, Outcome
 
 NOT, NOT_CRASH = "not", "not --crash"
 
@@ -51,13 +51,18 @@ def negated(outcome: Outcome, negations: Sequence[str]) -> Outcome:
         fault = outcome.fault
         if outcome.timed_out or outcome.flooded or (fault and fault.kind == UNSUPPORTED):
             break
-        if negation == NOT_CRASH and fault and fault.kind == BREAKDOWN:
+        if negation == NOT_CRASH and _is_a_crash(fault):
             outcome = outcome._replace(status=0, fault=None, error="")
         elif negation == NOT_CRASH or (fault and not (fault.kind == MISTAKE and fault.quote)):
             outcome = outcome._replace(status=outcome.status or 1)
         else:
             outcome = outcome._replace(status=int(outcome.status == 0))
     return outcome
+
+
+def _is_a_crash(fault: Fault | None) -> bool:
+    """Whether a tool broke down on its input. One that could not start has our message instead."""
+    return fault is not None and fault.kind == BREAKDOWN and not fault.quote
 
 
 def _read_env(

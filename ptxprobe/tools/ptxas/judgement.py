@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ptxprobe.errors import NO_ANSWER
-from ptxprobe.tools.ptxas.arguments import STDIN, Arguments
+from ptxprobe.tools.ptxas.arguments import Arguments
 from ptxprobe.tools.ptxas.listings import broke_down
 from ptxprobe.values.checks import ASSEMBLED, REJECTED, Check
 from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, Fault, Outcome
@@ -14,8 +14,8 @@ from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, Fault, Outcome
 # SM or word size that this release lacks is a refusal, and tests rightly expect it.
 _BAD_USAGE = re.compile(
     r"^(?!.*, line \d+; ).*(?:Unknown option|argument expected after|Invalid value .* for option"
-    r"|[Cc]ould not (?:be )?open|Value '(?!(?:(?:sm|compute|lto)_[0-9]+[af]?|32)')"
-    r".*' is not defined for option).*",
+    r"|Unknown function |[Cc]ould not (?:be )?open"
+    r"|Value '(?!(?:(?:sm|compute|lto)_[0-9]+[af]?|32)').*' is not defined for option).*",
     re.MULTILINE,
 )
 _ERROR = re.compile(r"(?:\bline \d+; )?\b(?:error|fatal) *: .*")
@@ -27,8 +27,8 @@ def is_refusal(outcome: Outcome) -> bool:
     return outcome.rejected and outcome.status != NO_ANSWER and not broke_down(outcome.text)
 
 
-def judged(outcome: Outcome, arguments: Arguments, stdin: bytes) -> Outcome:
-    """`outcome` with its checks, its fault and its error filled in."""
+def judged(outcome: Outcome, arguments: Arguments, empty_input: str) -> Outcome:
+    """`outcome` with its checks, fault and error. `empty_input` names an input with no text."""
     if outcome.ok:
         made = (Check(ASSEMBLED, cached=outcome.cached),) if arguments.assembles else ()
         return outcome._replace(checks=made)
@@ -37,8 +37,10 @@ def judged(outcome: Outcome, arguments: Arguments, stdin: bytes) -> Outcome:
     text = outcome.text
     first = _ERROR.search(text)
     error = re.sub(r" +:", ":", first[0], count=1)[:_LONGEST_ERROR] if first else ""
-    if STDIN in arguments.inputs and not stdin:
-        fault = Fault(MISTAKE, "ptxas was given nothing on stdin", quote=first[0] if first else "")
+    if empty_input:
+        fault = Fault(
+            MISTAKE, f"ptxas was given nothing in {empty_input}", quote=first[0] if first else ""
+        )
     elif not is_refusal(outcome):
         error = f"ptxas {outcome.ending}" if outcome.crashed or not error else error
         fault = Fault(BREAKDOWN, error)

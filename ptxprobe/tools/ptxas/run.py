@@ -45,7 +45,9 @@ def run_ptxas(ptxas: Report, call: Call) -> Outcome:
     """Run `ptxas`, or recall its answer, and say in the outcome what it did."""
     arguments = parse_arguments(call.arguments, call.cwd)
     module = _only_module(arguments, call)
-    outcome = judged(_answer(ptxas, call, arguments, module), arguments, call.stdin)
+    outcome = judged(
+        _answer(ptxas, call, arguments, module), arguments, _empty_input(arguments, call)
+    )
     if outcome.ok and outcome.checks and os.environ.get(COVERAGE_VARIABLE):
         from ptxprobe.tools.ptxas.coverage import sent_of
 
@@ -68,6 +70,19 @@ def _only_module(arguments: Arguments, call: Call) -> bytes | None:
     path = os.path.join(call.cwd, arguments.inputs[0])
     is_plain = os.path.isfile(path) and os.access(path, os.R_OK)
     return read_file(path, MODULE_LIMIT) if is_plain else None
+
+
+def _empty_input(arguments: Arguments, call: Call) -> str:
+    """The name of an input that is empty or a folder, which ptxas refuses as it would bad PTX."""
+    for name in arguments.inputs:
+        path = os.path.join(call.cwd, name)
+        if name == STDIN:
+            is_empty = not call.stdin
+        else:
+            is_empty = os.path.isdir(path) or (os.path.isfile(path) and not os.path.getsize(path))
+        if is_empty:
+            return "stdin" if name == STDIN else name
+    return ""
 
 
 def _answer(ptxas: Report, call: Call, arguments: Arguments, module: bytes | None) -> Outcome:
