@@ -118,7 +118,9 @@ class Room:
     """One process's part of a run's scratch folder."""
 
     def __init__(self, scratch: str) -> None:
-        self.top = os.path.realpath(tempfile.mkdtemp(dir=scratch))
+        top = tempfile.mkdtemp(dir=scratch)
+        # On Windows that would undo a short name, without which ptxas may not open the folder.
+        self.top = top if os.name == "nt" else os.path.realpath(top)
         self.ledger = os.path.join(self.top, "ledger")
         self._workplaces: dict[tuple[str, int], Workplace] = {}
 

@@ -112,5 +112,5 @@ def test_install_names_what_is_on_offer(tmp_path):
     env = {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": wine.WORK / "wheels", "PTXPROBE_HOME": tmp_path}
     done = wine.cli("install", "12.4", env=env)
     assert done.returncode == 2
-    assert "has no CUDA 12.4; it offers 12.0.140, 12.9.86" in done.stderr
+    assert "has no CUDA 12.4 for AMD64; it offers 12.0.140, 12.9.86" in done.stderr
     assert not list((tmp_path / "toolkits").iterdir())

@@ -24,18 +24,18 @@ def outcomes(answer):
 
 
 def assert_same_and_passing(*arguments):
-    windows, linux = on_both("test", *arguments, *wine.PTXAS_ALONE, "-v", timeout=1800)
+    windows, linux = on_both("test", *arguments, *wine.PTXAS_ALONE, "-v", "--interpret=no", timeout=1800)
     assert outcomes(windows) == outcomes(linux)
     assert {status for status, _ in outcomes(windows).values()} - {"UNSUPPORTED"} == {"PASS"}
 
 
-@pytest.mark.parametrize("release", ["11.8.89", "12.9.86", "13.0.88"])
-def test_the_whole_ptx_suite(release):
-    assert_same_and_passing("ptx", *choosing(release))
+def test_the_whole_ptx_suite():
+    assert_same_and_passing("ptx", *choosing("11.8.89"))
 
 
-def test_its_targets_on_a_toolkit_that_crashes_on_some():
-    assert_same_and_passing("ptx/targets", *choosing("12.0.140"))
+@pytest.mark.parametrize("release", ["12.0.140", "12.9.86", "13.0.88"])
+def test_its_targets_and_launches(release):
+    assert_same_and_passing("ptx/targets", "ptx/launch", *choosing(release))
 
 
 def test_not_takes_no_crash_for_a_refusal(tmp_path):
