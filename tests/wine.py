@@ -20,7 +20,14 @@ RELEASES = ("11.8.89", "12.0.140", "12.9.86", "13.0.88")
 CODE_PAGE = "cp1252"
 # Part of this name is in the code page, and part is not.
 ODD = "é 100% & 日本"
-PTXAS_ALONE = ("--gpu=none", "--llc=none", "--clang=none", "--filecheck=python")
+PTXAS_ALONE = (
+    "--gpu=none",
+    "--llc=none",
+    "--clang=none",
+    "--mlir=none",
+    "--nvdisasm=none",
+    "--filecheck=python",
+)
 
 
 def spelt(word):

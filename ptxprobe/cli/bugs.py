@@ -22,7 +22,7 @@ from ptxprobe.bugs.probe import examine
 from ptxprobe.cli import options
 from ptxprobe.cli.machine_code import add_nvdisasm
 from ptxprobe.errors import BadInput
-from ptxprobe.reports.bugs import FORMATS, Survey
+from ptxprobe.reports.bugs import FORMATS, BugSurvey
 from ptxprobe.reports.style import style_for
 from ptxprobe.tools.ptxas.selection import select
 from ptxprobe.values.report import BUG_PREFIX
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     names = _matching(arguments.names or ["*"])
     found = examine(select(arguments.ptxas), arguments.nvdisasm)
     chosen = [each for diagnoses in found for each in diagnoses if each.bug in names]
-    survey = Survey(chosen, in_full=bool(arguments.names))
+    survey = BugSurvey(chosen, in_full=bool(arguments.names))
     sys.stdout.write(FORMATS[arguments.format](survey, style_for(sys.stdout)))
     return 0
 

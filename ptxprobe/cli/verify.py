@@ -24,7 +24,7 @@ from collections.abc import Sequence
 from ptxprobe.cli import options, publish
 from ptxprobe.cli.machine_code import add_nvdisasm
 from ptxprobe.errors import BadInput
-from ptxprobe.gate.assemblies import Review, Rules, review
+from ptxprobe.gate.assemblies import GatedBuilds, Rules, review
 from ptxprobe.gate.kernels import Tolerances
 from ptxprobe.process.scratch import shared_scratch
 from ptxprobe.reports.verify import text
@@ -198,7 +198,9 @@ def _unselected(baseline: saved.Baseline | None, sources: Sequence[Source]) -> s
     return set(filter(os.path.isfile, files - {s.name.partition(INSIDE)[0] for s in sources}))
 
 
-def _bug_steps(toolkits: Sequence[Report], reviewed: Review, nvdisasm: str | None) -> list[BugStep]:
+def _bug_steps(
+    toolkits: Sequence[Report], reviewed: GatedBuilds, nvdisasm: str | None
+) -> list[BugStep]:
     """The bugs that come and go from the baseline's toolkits, or from each toolkit to the next."""
     pairs = [(old, new) for new, old in reviewed.decision.pairing.pairs]
     pairs = pairs or list(itertools.pairwise(toolkit.version for toolkit in toolkits))

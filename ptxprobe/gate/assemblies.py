@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ptxprobe.errors import BadInput
 from ptxprobe.gate import changes, kernels
 from ptxprobe.gate.changes import Change, Decision, in_order
-from ptxprobe.gate.kernels import Difference, Tolerances, differences_between
+from ptxprobe.gate.kernels import KernelDifference, Tolerances, differences_between
 from ptxprobe.gate.modules import pair_modules
 from ptxprobe.gate.pairing import pair_toolkits
 from ptxprobe.values.version import Version
@@ -42,17 +42,17 @@ class Rules(NamedTuple):
     """The baseline's files that still exist, and that the user did not name this time."""
 
 
-class Review(NamedTuple):
+class GatedBuilds(NamedTuple):
     """What the gate made of a run."""
 
     decision: Decision
-    differences: tuple[Difference, ...]
+    differences: tuple[KernelDifference, ...]
     """From the baseline if there is one, else from each toolkit to the next. The worst first."""
     upgrade: Sequence[Pair]
     """Each build on the newest toolkit, after its match in the baseline or on the oldest."""
 
 
-def review(results: Sequence[Assembly], versions: Sequence[Version], rules: Rules) -> Review:
+def review(results: Sequence[Assembly], versions: Sequence[Version], rules: Rules) -> GatedBuilds:
     """Gate `results`, which were built on the toolkits `versions`, oldest first."""
     now = _by_toolkit(results)
     if rules.baseline:
@@ -62,15 +62,15 @@ def review(results: Sequence[Assembly], versions: Sequence[Version], rules: Rule
     failures = (_failure(None, result, rules) for result in results)
     oldest = now[versions[0]] if len(versions) > 1 else []
     upgrade = pair_modules(oldest, now[versions[-1]])
-    return Review(Decision(in_order(filter(None, failures))), differences, upgrade)
+    return GatedBuilds(Decision(in_order(filter(None, failures))), differences, upgrade)
 
 
 def _beside_baseline(
     now: dict[Version, list[Assembly]], versions: Sequence[Version], saved: Baseline, rules: Rules
-) -> Review:
+) -> GatedBuilds:
     pairing, before = pair_toolkits(versions, saved.toolkits), _by_toolkit(saved.results)
     found: list[Change] = []
-    differences: list[Difference] = []
+    differences: list[KernelDifference] = []
     not_run: set[str] = set()
     other_builds: dict[str, str] = {}
     for version, old_version in pairing.pairs:
@@ -88,7 +88,7 @@ def _beside_baseline(
     if not_run:
         remarks.append(f"{len(not_run):,} of its files were not named, such as {min(not_run)}")
     decision = Decision(in_order(found), pairing, remarks=tuple(remarks))
-    return Review(decision, _worst_first(differences), pairs)
+    return GatedBuilds(decision, _worst_first(differences), pairs)
 
 
 def _due_pairs(
@@ -133,7 +133,7 @@ def _failure(old: Assembly | None, new: Assembly, rules: Rules) -> Change | None
     return Change(kind, new.name, new.toolkit, detail, notes=(first_cause(new.message),))
 
 
-def _as_change(difference: Difference, toolkit: Version) -> Change:
+def _as_change(difference: KernelDifference, toolkit: Version) -> Change:
     kind = _KINDS_OF_CHANGE.get(difference.kind, changes.CHANGED)
     parts = (difference.kernel, difference.kind.replace("-", " "), difference.detail)
     return Change(kind, difference.module.name, toolkit, ": ".join(filter(None, parts)))
@@ -141,15 +141,15 @@ def _as_change(difference: Difference, toolkit: Version) -> Change:
 
 def _differences(
     pairs: Iterable[Pair], tolerances: Tolerances, has_kernels: bool = True
-) -> tuple[Difference, ...]:
-    def each() -> Iterator[Difference]:
+) -> tuple[KernelDifference, ...]:
+    def each() -> Iterator[KernelDifference]:
         for old, new in pairs:
             yield from differences_between(old, new, tolerances, has_kernels=has_kernels)
 
     return _worst_first(each())
 
 
-def _worst_first(differences: Iterable[Difference]) -> tuple[Difference, ...]:
+def _worst_first(differences: Iterable[KernelDifference]) -> tuple[KernelDifference, ...]:
     rank = kernels.WORST_FIRST.index
     return tuple(sorted(differences, key=lambda each: (rank(each.kind), -each.size)))
 

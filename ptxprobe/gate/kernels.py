@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptxprobe.gate.modules import pair_kernels
-from ptxprobe.values.kernels import Function, Kernel
+from ptxprobe.values.kernels import FunctionResources, Kernel
 from ptxprobe.verify.diagnostics import diagnostics_in
 from ptxprobe.verify.results import Assembly
 
@@ -44,7 +44,7 @@ class Tolerances(NamedTuple):
     registers: float = math.inf
 
 
-class Difference(NamedTuple):
+class KernelDifference(NamedTuple):
     """One kernel, or one whole module, that is not as it was."""
 
     kind: str
@@ -68,19 +68,19 @@ class Difference(NamedTuple):
 
 def differences_between(
     old: Assembly | None, new: Assembly | None, tolerances: Tolerances, *, has_kernels: bool = True
-) -> Iterator[Difference]:
+) -> Iterator[KernelDifference]:
     """Without `has_kernels`, the kernels of `old` are unknown, and are not compared."""
     if not (old and new):
         module = old or new
         if module and module.ok:
-            yield Difference(GONE if old else NEW, old, new, size=len(module.kernels))
+            yield KernelDifference(GONE if old else NEW, old, new, size=len(module.kernels))
     elif old.ok and not new.ok:
-        yield Difference(BROKEN, old, new, "", new.verdict, len(old.kernels))
+        yield KernelDifference(BROKEN, old, new, "", new.verdict, len(old.kernels))
     elif new.ok and not old.ok:
-        yield Difference(MENDED, old, new, "", f"was {old.verdict}", len(new.kernels))
+        yield KernelDifference(MENDED, old, new, "", f"was {old.verdict}", len(new.kernels))
     elif new.ok:
         for warning in _new_warnings(old.message, new.message):
-            yield Difference(WARNING, old, new, "", warning)
+            yield KernelDifference(WARNING, old, new, "", warning)
         if has_kernels:
             yield from _in_kernels(old, new, tolerances)
 
@@ -98,25 +98,25 @@ def _new_warnings(before: str, after: str) -> list[str]:
     return list({each.identity: each.body for each in new if each.identity in gained}.values())
 
 
-def _in_kernels(old: Assembly, new: Assembly, tolerances: Tolerances) -> Iterator[Difference]:
+def _in_kernels(old: Assembly, new: Assembly, tolerances: Tolerances) -> Iterator[KernelDifference]:
     if old.constant != new.constant:
         detail = f"constant {old.constant} -> {new.constant}"
-        yield Difference(RESOURCES, old, new, "", detail, abs(new.constant - old.constant))
+        yield KernelDifference(RESOURCES, old, new, "", detail, abs(new.constant - old.constant))
     for was, now in pair_kernels(old.kernels, new.kernels) if old.kernels != new.kernels else ():
         if was and now:
             if change := kernel_change(was, now, tolerances):
-                yield Difference(change[0], old, new, now.name, *change[1:])
+                yield KernelDifference(change[0], old, new, now.name, *change[1:])
         elif kernel := was or now:
-            yield Difference(GONE if was else NEW, old, new, kernel.name)
+            yield KernelDifference(GONE if was else NEW, old, new, kernel.name)
     # A function that uses no stack is not recorded, so a missing one counts as all zeros.
     for before, after in pair_kernels(old.functions, new.functions):
-        name = (after or before or Function("")).name
+        name = (after or before or FunctionResources("")).name
         if change := kernel_change(_as_kernel(before), _as_kernel(after), tolerances):
-            yield Difference(change[0], old, new, name, *change[1:])
+            yield KernelDifference(change[0], old, new, name, *change[1:])
 
 
-def _as_kernel(function: Function | None) -> Kernel:
-    _, stores, loads, stack = function or Function("")
+def _as_kernel(function: FunctionResources | None) -> Kernel:
+    _, stores, loads, stack = function or FunctionResources("")
     return Kernel("", 0, stores, loads, stack, 0, 0, "")
 
 

@@ -11,13 +11,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from ptxprobe.values.kernels import Function, Kernel
+from ptxprobe.values.kernels import FunctionResources, Kernel
 from ptxprobe.verify.names import lasting_name
 from ptxprobe.verify.request import INSIDE, NUMBERED
 from ptxprobe.verify.results import Assembly
 
 Item = TypeVar("Item")
-Named = TypeVar("Named", Kernel, Function)
+Named = TypeVar("Named", Kernel, FunctionResources)
 Keys = Callable[[Item], Iterable[Hashable]]
 
 _NUMBER = re.compile(rf"{INSIDE}.*{NUMBERED}\d+$")

@@ -10,7 +10,7 @@ from ptxprobe.launch.plan import FAULTS, Launch, Plan
 from ptxprobe.launch.results import Verdict
 
 
-class Failure(NamedTuple):
+class LaunchFailure(NamedTuple):
     error: str
     """The driver's name for it."""
     detail: str = ""
@@ -19,7 +19,7 @@ class Failure(NamedTuple):
 class Executor(Protocol):
     """A module that is loaded, with the plan's buffers."""
 
-    def launch(self, launch: Launch) -> Failure | None:
+    def launch(self, launch: Launch) -> LaunchFailure | None:
         """Run the kernel to its end."""
 
     def overrun(self) -> str | None:

@@ -24,7 +24,7 @@ _CLANG_STOPS_EARLY = (
 )
 
 
-class Codegen(NamedTuple):
+class CompilerFlags(NamedTuple):
     """One run of LLVM's NVPTX backend."""
 
     header: KnownHeader
@@ -42,13 +42,13 @@ def address_size(triple: str | None) -> int | None:
     return {"nvptx": 32, "nvptx64": 64}.get((triple or "").partition("-")[0])
 
 
-def from_llc(given: CommandLine) -> Codegen:
+def from_llc(given: CommandLine) -> CompilerFlags:
     """What llc makes of its flags."""
     size = address_size(given.last("march", "mtriple"))
     return from_backend(given.last("mcpu"), given.listed("mattr"), size, given.has_hidden_flags)
 
 
-def from_clang(given: CommandLine) -> list[Codegen]:
+def from_clang(given: CommandLine) -> list[CompilerFlags]:
     """What clang or a SYCL compiler makes of its flags, for each SM that they name."""
     features = given.listed("target-feature", "cuda-feature")
     size = address_size(given.last("triple", "target"))
@@ -60,7 +60,7 @@ def from_clang(given: CommandLine) -> list[Codegen]:
     # The driver adds the ISA of whichever CUDA is installed, unless the line gives one.
     has_isa = any(map(_PTX_FEATURE.fullmatch, features))
     headers = (from_backend(cpu, features, size, False).header for cpu in cpus or [""])
-    return [Codegen(header if has_isa else header._replace(isa=None)) for header in headers]
+    return [CompilerFlags(header if has_isa else header._replace(isa=None)) for header in headers]
 
 
 def clang_assembles(given: CommandLine, test_is_cuda: bool) -> bool:
@@ -75,14 +75,14 @@ def clang_assembles(given: CommandLine, test_is_cuda: bool) -> bool:
     return (given.last("x") or "cuda" * is_cuda) == "cuda"
 
 
-def from_libnvvm(given: CommandLine) -> Codegen:
+def from_libnvvm(given: CommandLine) -> CompilerFlags:
     """What `%nvvm` makes of its flags. The ISA is that of the library, which no flag shows."""
-    return Codegen(KnownHeader(_target(as_sm(given.last("arch") or ""))))
+    return CompilerFlags(KnownHeader(_target(as_sm(given.last("arch") or ""))))
 
 
 def from_backend(
     cpu: str | None, features: Sequence[str], size: int | None, has_hidden_flags: bool
-) -> Codegen:
+) -> CompilerFlags:
     """What the backend makes of an SM and of features such as `+ptx80`."""
     return _from_backend(cpu, tuple(features), size, has_hidden_flags)
 
@@ -90,7 +90,7 @@ def from_backend(
 @lru_cache(maxsize=4096)
 def _from_backend(
     cpu: str | None, features: tuple[str, ...], size: int | None, has_hidden_flags: bool
-) -> Codegen:
+) -> CompilerFlags:
     target = DEFAULT_SM if cpu is None and not has_hidden_flags else _target(cpu or "")
     enabled: dict[Isa, bool] = {}
     for found in filter(None, map(_PTX_FEATURE.fullmatch, features)):
@@ -99,10 +99,10 @@ def _from_backend(
     lowest = lowest_isa(target) if target else None
     is_unsure = has_hidden_flags or any(map(is_hidden, features))
     if not asked and (not lowest or is_unsure):
-        return Codegen(KnownHeader(target, None, size))
+        return CompilerFlags(KnownHeader(target, None, size))
     isa = max(filter(None, (DEFAULT_ISA, lowest, asked)))
     is_too_low = asked and lowest and asked < lowest and not is_unsure
-    return Codegen(KnownHeader(target, isa, size), asked if is_too_low else None)
+    return CompilerFlags(KnownHeader(target, isa, size), asked if is_too_low else None)
 
 
 def _target(name: str) -> Target | None:

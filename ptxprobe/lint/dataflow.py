@@ -13,7 +13,7 @@ from ptxprobe.lint.compilers import as_sm
 from ptxprobe.lint.demand import Arch, KnownHeader
 from ptxprobe.lint.effects import Effect, Made, PtxasCall, Split, Stream, Write
 from ptxprobe.lint.options import uncommon_options
-from ptxprobe.lint.shell import Stage, stages_in
+from ptxprobe.lint.shell import WrittenStage, stages_in
 from ptxprobe.lint.wrappers import SHELLS, Unwrapped, tool_name, unwrapped
 from ptxprobe.tools.ptxas.listings import asks_for_information
 
@@ -47,7 +47,7 @@ def effects_of(command: str, test_is_cuda: bool = False) -> tuple[Effect, ...] |
     return tuple(effects)
 
 
-def _pipeline(stages: list[Stage], may_fail: bool, test_is_cuda: bool) -> Iterator[Effect]:
+def _pipeline(stages: list[WrittenStage], may_fail: bool, test_is_cuda: bool) -> Iterator[Effect]:
     stream: Stream = Made()
     for stage in stages:
         command = unwrapped(stage.words)

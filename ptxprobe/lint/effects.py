@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ptxprobe.lint.compilers import Codegen
+from ptxprobe.lint.compilers import CompilerFlags
 from ptxprobe.lint.demand import Arch, KnownHeader
 from ptxprobe.lint.options import UncommonOption
 
@@ -56,4 +56,4 @@ class PtxasCall(NamedTuple):
     """Why lint cannot be sure that ptxas is started like this."""
 
 
-Effect = Write | Split | PtxasCall | Codegen
+Effect = Write | Split | PtxasCall | CompilerFlags

@@ -10,7 +10,7 @@ from itertools import product
 from ptxprobe.errors import BadInput
 from ptxprobe.lint.branches import tree_of
 from ptxprobe.lint.cases import RunLine, Test
-from ptxprobe.lint.compilers import Codegen, from_backend
+from ptxprobe.lint.compilers import CompilerFlags, from_backend
 from ptxprobe.lint.dataflow import effects_of
 from ptxprobe.lint.findings import Finding, Fix, Rule
 
@@ -43,13 +43,13 @@ def _may_be_at_fault(line: str) -> bool:
     return any(from_backend(sm, [feature], None, False).low_isa for sm, feature in pairs)
 
 
-def _codegens(run: RunLine, is_cuda: bool) -> list[Codegen]:
+def _codegens(run: RunLine, is_cuda: bool) -> list[CompilerFlags]:
     try:
         expansions = tree_of(run.text, run.directive.line).expansions
     except BadInput:
         return []
     effects = (e for each in expansions for e in effects_of(each.command.strip(), is_cuda) or ())
-    return list(dict.fromkeys(effect for effect in effects if isinstance(effect, Codegen)))
+    return list(dict.fromkeys(effect for effect in effects if isinstance(effect, CompilerFlags)))
 
 
 def _raised(run: RunLine, old: str, new: str, is_sole_sm: bool) -> Fix:

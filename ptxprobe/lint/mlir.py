@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptxprobe.lint.command_line import is_hidden
-from ptxprobe.lint.compilers import Codegen, address_size, from_backend
+from ptxprobe.lint.compilers import CompilerFlags, address_size, from_backend
 
 SERIALISING_PASSES = ("gpu-module-to-binary", "gpu-lower-to-nvvm-pipeline")
 
@@ -29,7 +29,7 @@ _PARAMETER = re.compile(r'\b(chip|features|triple)\s*=\s*"([^"]*)"')
 class Passes(NamedTuple):
     """What one run of mlir-opt does about NVVM targets."""
 
-    attached: tuple[Codegen, ...] = ()
+    attached: tuple[CompilerFlags, ...] = ()
     format: str | None = None
     """That in which it serialises the GPU modules, if it does."""
     ptxas_flags: tuple[str, ...] = ()
@@ -57,7 +57,7 @@ def passes_in(arguments: Sequence[str]) -> Passes:
     return Passes(tuple(attached), format_, tuple(flags))
 
 
-def targets_in(text: str) -> list[Codegen]:
+def targets_in(text: str) -> list[CompilerFlags]:
     """Each `#nvvm.target` of the GPU modules in `text`."""
     code = _COMMENT.sub("", text)
     aliases = dict(_ALIAS.findall(code))
@@ -67,7 +67,7 @@ def targets_in(text: str) -> list[Codegen]:
     return [_codegen(dict(_PARAMETER.findall(each))) for each in attributes]
 
 
-def _codegen(given: dict[str, str]) -> Codegen:
+def _codegen(given: dict[str, str]) -> CompilerFlags:
     chip, features = given.get("chip", _DEFAULT_CHIP), given.get("features", "").split(",")
     return from_backend(
         chip, features, address_size(given.get("triple", "nvptx64")), is_hidden(chip)

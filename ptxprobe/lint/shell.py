@@ -23,7 +23,7 @@ _ESCAPE_IN_QUOTES = re.compile(r'\\(["\\])')
 _PLAIN_REDIRECTS = {"0<": "<", "1>": ">", "1>>": ">>", "&>": ">", "&>>": ">>"}
 
 
-class Stage(NamedTuple):
+class WrittenStage(NamedTuple):
     """One program with its arguments and redirections."""
 
     operator: str
@@ -37,12 +37,12 @@ class Stage(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def stages_in(command: str) -> list[Stage] | None:
+def stages_in(command: str) -> list[WrittenStage] | None:
     """The stages of `command`, or None if it has an open quote or a redirection with no file.
 
     A stage has no words where two operators meet, or where one starts or ends the command.
     """
-    stages: list[Stage] = []
+    stages: list[WrittenStage] = []
     operator, operator_start, start, end, pending = "", 0, -1, 0, ""
     words: list[str] = []
     redirects: dict[str, str] = {}
@@ -51,7 +51,7 @@ def stages_in(command: str) -> list[Stage] | None:
         if kind is None or (pending and kind in ("operator", "redirect")):
             return None
         if kind == "operator":
-            stages.append(Stage(operator, operator_start, start, end, words, redirects))
+            stages.append(WrittenStage(operator, operator_start, start, end, words, redirects))
             operator, operator_start, start = "|" if text == "|&" else text, token.start(), -1
             words, redirects = [], {}
             continue
@@ -64,7 +64,7 @@ def stages_in(command: str) -> list[Stage] | None:
             redirects[pending], pending = text, ""
         else:
             words.append(text)
-    stages.append(Stage(operator, operator_start, start, end, words, redirects))
+    stages.append(WrittenStage(operator, operator_start, start, end, words, redirects))
     return None if pending else stages
 
 

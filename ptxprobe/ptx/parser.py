@@ -20,13 +20,13 @@ from ptxprobe.ptx.operands import NAME, integer, parse_operands
 from ptxprobe.ptx.syntax import (
     SPACES,
     Block,
+    DebugSection,
     Declaration,
     Directive,
     Function,
     Instruction,
     Item,
     Label,
-    Section,
     Signed,
     Span,
     Statement,
@@ -106,7 +106,7 @@ class _Parser:
             start, line = self._at, self.line
             if section := self._match(_SECTION):
                 lines = tuple(filter(None, map(str.strip, section[2].split("\n"))))
-                items.append(Section(Span(start, self._at, line), section[1], lines))
+                items.append(DebugSection(Span(start, self._at, line), section[1], lines))
             elif not self._take(";"):
                 items.append(self._dotted(start, line))
         return tuple(items)

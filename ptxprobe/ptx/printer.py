@@ -14,7 +14,7 @@ _INDENT = "    "
 def print_module(items: Iterable[Item]) -> bytes:
     lines: list[str] = []
     for item in items:
-        is_large = isinstance(item, syntax.Function | syntax.Section)
+        is_large = isinstance(item, syntax.Function | syntax.DebugSection)
         lines += [""] * (is_large and bool(lines)) + [*lines_of(item)]
     return "".join(f"{line}\n" for line in lines).encode("latin-1")
 
@@ -36,7 +36,7 @@ def lines_of(node: Item | Statement) -> Iterator[str]:
                 indent = "" if isinstance(statement, syntax.Label) else _INDENT
                 yield from (indent + line for line in lines_of(statement))
             yield "}"
-        case syntax.Section(_, name, lines):
+        case syntax.DebugSection(_, name, lines):
             yield from (f".section {name}", "{", *(_INDENT + line for line in lines), "}")
         case syntax.Function():
             yield from _function(node)

@@ -198,7 +198,7 @@ class Function(NamedTuple):
         return "entry" in self.qualifiers
 
 
-class Section(NamedTuple):
+class DebugSection(NamedTuple):
     """A section of debug data, which is kept as text."""
 
     span: Span
@@ -207,7 +207,7 @@ class Section(NamedTuple):
 
 
 Statement = Instruction | Label | Directive | Declaration | Block
-Item = Directive | Declaration | Function | Section
+Item = Directive | Declaration | Function | DebugSection
 """What stands at the top of a module. A parsed module is a tuple of them."""
 
 SPACES = frozenset({"reg", "param", "global", "const", "shared", "local", "tex"})

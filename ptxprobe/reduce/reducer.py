@@ -19,7 +19,7 @@ from ptxprobe.reduce.reduction import FINISHED, INTERRUPTED, OUT_OF_TIME, Reduct
 from ptxprobe.reduce.search import Search
 from ptxprobe.reduce.survey import can_take, nearest_first, survey
 from ptxprobe.reduce.tree import Tree
-from ptxprobe.reduce.trials import OutOfTime, Setup, Trials
+from ptxprobe.reduce.trials import Setup, TimeLimitReached, Trials
 from ptxprobe.values.outcome import MISTAKE, Outcome
 from ptxprobe.values.report import Report
 
@@ -76,7 +76,7 @@ class Reducer:
         self._on_progress("first run", original)
         try:
             failure = self.failure = self._find_failure(wanted)
-        except OutOfTime:
+        except TimeLimitReached:
             raise PtxprobeError(
                 "the time limit passed before the module had failed; "
                 "if ptxas hangs on it, give a --timeout well below the limit"
@@ -95,7 +95,7 @@ class Reducer:
                 found = survey(
                     self.best, failure, self._setup, self._toolkits, self._runs, self._jobs
                 )
-        except OutOfTime:
+        except TimeLimitReached:
             ending = OUT_OF_TIME
         except KeyboardInterrupt:
             ending = INTERRUPTED

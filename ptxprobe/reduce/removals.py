@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ptxprobe.ptx.syntax import (
     Block,
+    DebugSection,
     Declaration,
     Directive,
     Function,
     Instruction,
     Label,
-    Section,
     Span,
     Vector,
 )
@@ -37,7 +37,7 @@ def debug_data(tree: Tree) -> Parts[Tree]:
 
     def change(node: Node) -> Sequence[Node]:
         match node:
-            case Section() | Directive(name="loc" | "file"):
+            case DebugSection() | Directive(name="loc" | "file"):
                 return ()
             case Directive(name="target"):
                 return (node._replace(text=", ".join(i for i in node.items if i != "debug")),)
@@ -83,7 +83,7 @@ def directives(tree: Tree) -> Parts[Tree]:
         (
             each
             for each in nodes
-            if isinstance(each, Directive | Section) and each.name not in HEADER
+            if isinstance(each, Directive | DebugSection) and each.name not in HEADER
         ),
     )
 
@@ -96,7 +96,7 @@ def _nodes(tree: Tree, nodes: Iterable[Node]) -> Parts[Tree]:
 def unused_names(tree: Tree) -> Parts[Tree]:
     """The registers, variables, labels and prototypes that nothing refers to."""
     used = set(names_used(tree))
-    in_sections = names_used(item for item in tree if isinstance(item, Section))
+    in_sections = names_used(item for item in tree if isinstance(item, DebugSection))
     unused = list(_unused(tree, used))
     for function in definitions(tree):
         unused += _unused(statements_of(function), {*names_used([function]), *in_sections})
@@ -130,13 +130,13 @@ def _unused(nodes: Iterable[Node], used: set[str]) -> Iterator[tuple[Span, str]]
 
 def section_lines(tree: Tree) -> Parts[Tree]:
     """The lines of the debug sections that had to stay."""
-    sections = [item for item in tree if isinstance(item, Section)]
+    sections = [item for item in tree if isinstance(item, DebugSection)]
     places = [(section.span, at) for section in sections for at in range(len(section.lines))]
 
     def without(run: slice) -> Tree:
         going = set(places[run])
 
-        def shortened(section: Section) -> Section:
+        def shortened(section: DebugSection) -> DebugSection:
             left = (
                 line for at, line in enumerate(section.lines) if (section.span, at) not in going
             )

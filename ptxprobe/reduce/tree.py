@@ -52,7 +52,7 @@ def _uses(node: Node) -> Iterator[str]:
                 yield from syntax.names_in(variable.initialiser)
         case syntax.Directive(_, _, text):
             yield from _NAME.findall(text)
-        case syntax.Section(_, _, lines):
+        case syntax.DebugSection(_, _, lines):
             yield from _NAME.findall("\n".join(lines))
         case syntax.Block(_, statements) | Function(body=syntax.Block(_, statements)):
             for statement in statements:
@@ -104,7 +104,7 @@ def with_uses_renamed(node: Node, names: Mapping[str, str]) -> Node:
             return node._replace(variables=tuple(renamed))
         case syntax.Directive(_, _, text):
             return node._replace(text=_renamed_text(text, names))
-        case syntax.Section(_, _, lines):
+        case syntax.DebugSection(_, _, lines):
             return node._replace(lines=tuple(_renamed_text(line, names) for line in lines))
     return node
 

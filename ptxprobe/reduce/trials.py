@@ -29,7 +29,7 @@ FILE_MARK, PTXAS_MARK = "{}", "{ptxas}"
 _MARK = re.compile(f"{re.escape(FILE_MARK)}|{re.escape(PTXAS_MARK)}")
 
 
-class OutOfTime(Exception):
+class TimeLimitReached(Exception):
     """The time limit of the whole reduction has passed."""
 
 
@@ -94,7 +94,7 @@ class Trials:
         """Never from the cache, which would hide a failure that comes only sometimes."""
         left = self._deadline - time.monotonic()
         if left <= 0:
-            raise OutOfTime
+            raise TimeLimitReached
         with self._lock:
             self.count += 1
         timeout = min(setup.timeout, left)
@@ -110,7 +110,7 @@ class Trials:
             if not outcome.ok:  # A full disk is no fault of the module's.
                 check_room(folder, 0)
         if outcome.timed_out and timeout < setup.timeout:
-            raise OutOfTime
+            raise TimeLimitReached
         return outcome
 
 

@@ -17,7 +17,7 @@ from ptxprobe.values.version import Version
 _GROUPS = {PRESENT: "red", UNKNOWN: "yellow", ABSENT: "green"}
 
 
-class Survey(NamedTuple):
+class BugSurvey(NamedTuple):
     diagnoses: Sequence[Diagnosis]
     """By toolkit, oldest first, and then by bug."""
     in_full: bool = False
@@ -40,7 +40,7 @@ class Survey(NamedTuple):
         return next(status for status in _GROUPS if self.having(bug, status))
 
 
-def as_text(survey: Survey, style: Style) -> str:
+def as_text(survey: BugSurvey, style: Style) -> str:
     lines = [style(_headline(survey), "bold")]
     width = max(map(len, survey.bugs)) + 2
     for status, look in _GROUPS.items():
@@ -54,7 +54,7 @@ def as_text(survey: Survey, style: Style) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_markdown(survey: Survey, _: Style) -> str:
+def as_markdown(survey: BugSurvey, _: Style) -> str:
     rows: list[Sequence[str]] = [("Bug", "Status", "What goes wrong", "Details")]
     for status in _GROUPS:
         for name in (name for name in survey.bugs if survey.gravest(name) == status):
@@ -63,11 +63,11 @@ def as_markdown(survey: Survey, _: Style) -> str:
     return f"## {_headline(survey)}\n\n{markdown.table(rows)}\n"
 
 
-def as_json(survey: Survey, _: Style) -> str:
+def as_json(survey: BugSurvey, _: Style) -> str:
     return documents.dump("bugs", {"results": list(map(_record, survey.diagnoses))})
 
 
-FORMATS: dict[str, Callable[[Survey, Style], str]] = {
+FORMATS: dict[str, Callable[[BugSurvey, Style], str]] = {
     "text": as_text,
     "json": as_json,
     "markdown": as_markdown,
@@ -92,7 +92,7 @@ def _record(diagnosis: Diagnosis) -> dict[str, str | None]:
     }
 
 
-def _headline(survey: Survey) -> str:
+def _headline(survey: BugSurvey) -> str:
     statuses = list(map(survey.gravest, survey.bugs))
     found = f"{statuses.count(PRESENT)} of {count(len(statuses), 'known bug')}"
     unknown = sum(bool(survey.having(name, UNKNOWN)) for name in survey.bugs)
@@ -101,7 +101,7 @@ def _headline(survey: Survey) -> str:
     return f"{subject} {found}{f', and {unknown} cannot be told' if unknown else ''}"
 
 
-def _details(survey: Survey, name: str) -> list[str]:
+def _details(survey: BugSurvey, name: str) -> list[str]:
     bug, present = known_bugs()[name], survey.having(name, PRESENT)
     fixed = atlas.first_release_without(name, Version(present[-1].toolkit) if present else None)
     facts = [
@@ -119,7 +119,7 @@ def _details(survey: Survey, name: str) -> list[str]:
     return lines
 
 
-def _where(survey: Survey, diagnoses: Sequence[Diagnosis], status: str) -> list[str]:
+def _where(survey: BugSurvey, diagnoses: Sequence[Diagnosis], status: str) -> list[str]:
     """A phrase such as `present on 12.6.85-13.3.73`, unless there is only one toolkit."""
     if not diagnoses or len(survey.toolkits) == 1:
         return []

@@ -26,7 +26,7 @@ class Kernel(NamedTuple):
     """The share of an SM's warps that it can keep resident, from 0 to 1."""
 
 
-class Function(NamedTuple):
+class FunctionResources(NamedTuple):
     """A device function that was not inlined. ptxas counts its stack apart from its callers'."""
 
     name: str
@@ -37,7 +37,7 @@ class Function(NamedTuple):
 
 class Resources(NamedTuple):
     kernels: tuple[Kernel, ...] = ()
-    functions: tuple[Function, ...] = ()
+    functions: tuple[FunctionResources, ...] = ()
     """Only those that use the stack."""
     constant: int = 0
     """The constant memory that belongs to the whole module."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ptxprobe.ptx.header import Header
-from ptxprobe.values.kernels import Function, Kernel
+from ptxprobe.values.kernels import FunctionResources, Kernel
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Isa, Version
 from ptxprobe.verify.diagnostics import diagnostics_in
@@ -31,7 +31,7 @@ class Assembly(NamedTuple):
     flags: tuple[str, ...] = ()
     """The options for ptxas, besides `-arch`."""
     kernels: tuple[Kernel, ...] = ()
-    functions: tuple[Function, ...] = ()
+    functions: tuple[FunctionResources, ...] = ()
     """The device functions that use the stack."""
     constant: int = 0
     """The bytes of constant memory that the kernels share."""

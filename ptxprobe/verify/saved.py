@@ -6,14 +6,14 @@ from collections import Counter
 from typing import Any, NamedTuple, TypeVar
 
 from ptxprobe import documents
-from ptxprobe.values.kernels import Function, Kernel
+from ptxprobe.values.kernels import FunctionResources, Kernel
 from ptxprobe.values.target import Target
 from ptxprobe.values.version import Version
 from ptxprobe.verify.results import VERDICTS, Assembly
 
 KIND = "verify"
 
-Record = TypeVar("Record", Kernel, Function)
+Record = TypeVar("Record", Kernel, FunctionResources)
 
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "name": str,
@@ -89,7 +89,7 @@ def _assembly_from(record: dict[str, Any]) -> Assembly:
         Target(record["arch"]) if record["arch"] else None,
         tuple(map(str, record["flags"])),
         tuple(_checked(Kernel, each) for each in record["kernels"]),
-        tuple(_checked(Function, each) for each in record["functions"]),
+        tuple(_checked(FunctionResources, each) for each in record["functions"]),
         _field(record, "constant", int),
     )
 

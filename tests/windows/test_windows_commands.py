@@ -68,7 +68,11 @@ def test_diff_reads_a_report_that_powershell_saved(tmp_path):
     windows = document(wine.cli("diff", saved, "13.0.88", "--format=json"))
     linux = document(support.cli("diff", "12.9.86", "13.0.88", "--format=json"))
     assert "ptxas-sm_101a" in windows["lost"]
-    assert (windows["gained"], windows["lost"]) == (linux["gained"], linux["lost"])
+    for change in (
+        "gained",
+        "lost",
+    ):  # A report is saved without its bugs unless they are asked for.
+        assert windows[change] == [name for name in linux[change] if "-bug-" not in name]
 
 
 def test_cuda_path_beats_the_installed_toolkits(tmp_path):

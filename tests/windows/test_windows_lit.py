@@ -24,7 +24,9 @@ def outcomes(answer):
 
 
 def assert_same_and_passing(*arguments):
-    windows, linux = on_both("test", *arguments, *wine.PTXAS_ALONE, "-v", "--interpret=no", timeout=1800)
+    windows, linux = on_both(
+        "test", *arguments, *wine.PTXAS_ALONE, "-v", "--interpret=no", timeout=1800
+    )
     assert outcomes(windows) == outcomes(linux)
     assert {status for status, _ in outcomes(windows).values()} - {"UNSUPPORTED"} == {"PASS"}
 

@@ -121,7 +121,7 @@ def is_usable() -> bool:
     return bool(cu.cuCtxSynchronize()[0] == cu.CUresult.CUDA_SUCCESS)
 
 
-class Scope(contextlib.ExitStack):
+class DriverScope(contextlib.ExitStack):
     """Makes objects on the device, and frees them when it closes."""
 
     def _own(self, handle: Any, free: Callable[[Any], Any]) -> Any:

@@ -11,7 +11,7 @@ from ptxprobe.errors import BadInput
 from ptxprobe.launch import arrays
 from ptxprobe.launch.cuda import driver
 from ptxprobe.launch.cuda.margins import MARGIN_SIZE, margin, overrun
-from ptxprobe.launch.executor import Failure, hold, initial_contents
+from ptxprobe.launch.executor import LaunchFailure, hold, initial_contents
 from ptxprobe.launch.plan import (
     ADDRESS_SIZE,
     TENSOR_MAP_SIZE,
@@ -30,7 +30,7 @@ class _Session:
     def __init__(self, cubin: bytes, plan: Plan) -> None:
         self.plan = plan
         self._addresses: dict[str, int] = {}
-        with driver.Scope() as scope:
+        with driver.DriverScope() as scope:
             self._kernels = scope.kernels(cubin, {launch.kernel for launch in plan.launches})
             for name, data in initial_contents(plan):
                 padded = b"".join((margin(name), data, margin(name)))
@@ -47,9 +47,9 @@ class _Session:
     def read(self, buffer: str, offset: int, size: int) -> bytes | bytearray:
         return driver.read(self._addresses[buffer] + offset, size)
 
-    def launch(self, launch: Launch) -> Failure | None:
+    def launch(self, launch: Launch) -> LaunchFailure | None:
         """Launch, and return the driver's name for any error. One in the preparations is raised."""
-        with driver.Scope() as scope:
+        with driver.DriverScope() as scope:
             afterwards: list[Callable[[], None]] = []
             packed = {
                 given: self._pack(given, scope, afterwards)
@@ -63,13 +63,13 @@ class _Session:
             try:
                 driver.run_kernel(self._kernels[launch.kernel], launch, arguments)
             except DriverError as error:
-                return Failure(error.name)
+                return LaunchFailure(error.name)
             for copy_back in afterwards:
                 copy_back()
         return None
 
     def _pack(
-        self, given: Reference, scope: driver.Scope, afterwards: list[Callable[[], None]]
+        self, given: Reference, scope: driver.DriverScope, afterwards: list[Callable[[], None]]
     ) -> bytes:
         view = self.plan.views.get(given.name)
         if view is None:

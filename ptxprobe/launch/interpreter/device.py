@@ -6,14 +6,14 @@ import math
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.launch import arrays
-from ptxprobe.launch.executor import Failure, initial_contents
+from ptxprobe.launch.executor import LaunchFailure, initial_contents
 from ptxprobe.launch.interpreter import instructions as instructions  # Defines them.
 from ptxprobe.launch.interpreter import tensor as tensor  # And the rest.
 from ptxprobe.launch.interpreter.bounds import shape_of
 from ptxprobe.launch.interpreter.datatypes import WARP, aligned
 from ptxprobe.launch.interpreter.decoding import VIEW_ENCODERS
 from ptxprobe.launch.interpreter.grid import WORK_LIMIT, Grid, Shape, Unknowns
-from ptxprobe.launch.interpreter.loading import Kernel, LoadedModule
+from ptxprobe.launch.interpreter.loading import LoadedKernel, LoadedModule
 from ptxprobe.launch.interpreter.memory import UNWRITTEN, WRITTEN, Memory, Region, Regions, Space
 from ptxprobe.launch.interpreter.routines import Placed
 from ptxprobe.launch.interpreter.scheduler import Scheduler
@@ -43,7 +43,7 @@ _OF_THE_DEVICE = frozenset(
 )
 
 
-class Device:
+class SimulatedDevice:
     def __init__(
         self,
         ptx: bytes,
@@ -67,7 +67,7 @@ class Device:
         self.most_work = 0
         """That of the largest launch so far."""
 
-    def launch(self, launch: Launch) -> Failure | None:
+    def launch(self, launch: Launch) -> LaunchFailure | None:
         """Raises a Stop for all that is not an error of the driver's, or is not expected as one."""
         if launch.errors and _OF_THE_DEVICE.issuperset(launch.errors):
             raise NotModelled(f"whether a launch fails with {launch.errors[0]} is not modelled")
@@ -75,7 +75,7 @@ class Device:
             self._run(launch)
         except (Trap, Hazard) as stop:
             if stop.error and (isinstance(stop, Trap) or stop.error in launch.errors):
-                return Failure(stop.error, stop.cause)
+                return LaunchFailure(stop.error, stop.cause)
             raise
         return None
 
@@ -121,7 +121,7 @@ class Device:
                 self.most_work = max(self.most_work, grid.work)
                 wave.close()
 
-    def _parameters(self, kernel: Kernel, launch: Launch) -> Space:
+    def _parameters(self, kernel: LoadedKernel, launch: Launch) -> Space:
         space = Space()
         for parameter, given in zip(kernel.routine.parameters, launch.arguments, strict=True):
             assert isinstance(parameter, Placed)
@@ -145,7 +145,7 @@ class Device:
         return self._memory.globals.upload(given.name, encoded).to_bytes(ADDRESS_SIZE, "little")
 
 
-def _shared_layout(kernel: Kernel, dynamic_size: int) -> tuple[Regions, dict[object, int]]:
+def _shared_layout(kernel: LoadedKernel, dynamic_size: int) -> tuple[Regions, dict[object, int]]:
     regions = Regions()
     addresses: dict[object, int] = {
         each: regions.add(each.name, each.size, each.alignment).address
@@ -159,7 +159,7 @@ def _shared_layout(kernel: Kernel, dynamic_size: int) -> tuple[Regions, dict[obj
     return regions, addresses
 
 
-def _clusters_per_wave(kernel: Kernel, shape: Shape, shared_size: int) -> int:
+def _clusters_per_wave(kernel: LoadedKernel, shape: Shape, shared_size: int) -> int:
     routines = (kernel.routine, *kernel.callees)
     per_lane = sum(each.register_bytes + 2 * each.frame_size for each in routines)
     lanes = aligned(math.prod(shape.block), WARP)

@@ -14,19 +14,19 @@ from fractions import Fraction
 import numpy as np
 
 from ptxprobe.launch.interpreter.datatypes import Array
-from ptxprobe.launch.interpreter.formats import F32, F64, Format
+from ptxprobe.launch.interpreter.formats import F32, F64, FloatFormat
 
 # Between these, no step of the error-free product and sum overflows or underflows.
 _SAFE_SIZES = (2.0**-400, 2.0**400)
 
 
-def add(to: Format, rounding: str, a: Array, b: Array) -> Array:
+def add(to: FloatFormat, rounding: str, a: Array, b: Array) -> Array:
     """For operands no wider than `to`, whose nearest sum survives being rounded twice."""
     total: Array = a + b if rounding == "rn" else _sum(to, rounding, a, b)
     return total
 
 
-def _sum(to: Format, rounding: str, a: Array, b: Array) -> Array:
+def _sum(to: FloatFormat, rounding: str, a: Array, b: Array) -> Array:
     total, error = _two_sum(a, b)
     if rounding == "rm":  # Only here is x - x a negative zero.
         total = -(-a - b)
@@ -35,24 +35,24 @@ def _sum(to: Format, rounding: str, a: Array, b: Array) -> Array:
     return _settled(to, rounding, total, error)
 
 
-def subtract(to: Format, rounding: str, a: Array, b: Array) -> Array:
+def subtract(to: FloatFormat, rounding: str, a: Array, b: Array) -> Array:
     return add(to, rounding, a, -b)
 
 
-def multiply(to: Format, rounding: str, a: Array, b: Array) -> Array:
+def multiply(to: FloatFormat, rounding: str, a: Array, b: Array) -> Array:
     return _corrected(to, rounding, a * b, lambda near, x, y: x * y - near, a, b)
 
 
-def divide(to: Format, rounding: str, a: Array, b: Array) -> Array:
+def divide(to: FloatFormat, rounding: str, a: Array, b: Array) -> Array:
     divisor = np.where(b == 0, np.nan, b)  # Its infinity is exact, not an overflow.
     return _corrected(to, rounding, a / b, lambda near, x, y: x / y - near, a, divisor)
 
 
-def square_root(to: Format, rounding: str, a: Array) -> Array:
+def square_root(to: FloatFormat, rounding: str, a: Array) -> Array:
     return _corrected(to, rounding, np.sqrt(a), lambda near, x: x - near * near, a)
 
 
-def fused(to: Format, rounding: str, a: Array, b: Array, c: Array) -> Array:
+def fused(to: FloatFormat, rounding: str, a: Array, b: Array, c: Array) -> Array:
     """a * b + c."""
     if to is not F64:
         return _sum(to, rounding, a * b, c)
@@ -62,14 +62,14 @@ def fused(to: Format, rounding: str, a: Array, b: Array, c: Array) -> Array:
     return _corrected(to, rounding, nearest, lambda near, x, y, z: x * y + z - near, a, b, c)
 
 
-def from_integers(to: Format, rounding: str, numbers: Array) -> Array:
+def from_integers(to: FloatFormat, rounding: str, numbers: Array) -> Array:
     if numbers.itemsize < 8:
         return numbers.astype(np.float64)
     low = numbers & numbers.dtype.type(0xFFFFFFFF)
     return _settled(to, rounding, *_two_sum((numbers - low).astype(float), low.astype(float)))
 
 
-def _settled(to: Format, rounding: str, nearest: Array, error: Array) -> Array:
+def _settled(to: FloatFormat, rounding: str, nearest: Array, error: Array) -> Array:
     """The result, given the nearest double and the sign of what that lacks."""
     is_low, is_high = error > 0, error < 0
     if to is not F64:
@@ -87,7 +87,7 @@ def _settled(to: Format, rounding: str, nearest: Array, error: Array) -> Array:
 
 
 def _corrected(
-    to: Format, rounding: str, nearest: Array, lack: Callable[..., Fraction], *operands: Array
+    to: FloatFormat, rounding: str, nearest: Array, lack: Callable[..., Fraction], *operands: Array
 ) -> Array:
     """Round a double in a direction, by finding with fractions which side of the truth it is on."""
     if to is not F64 or rounding == "rn":

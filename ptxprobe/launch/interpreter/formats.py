@@ -21,7 +21,7 @@ _ROUNDINGS: dict[str, Callable[[Array, Array], Array]] = {
 
 
 @dataclass(frozen=True)
-class Format:
+class FloatFormat:
     """A sign, an exponent and a fraction, with subnormals."""
 
     name: str
@@ -100,7 +100,7 @@ class Format:
         return np.concatenate([sizes, -sizes])
 
 
-class _PowerOfTwo(Format):
+class _PowerOfTwo(FloatFormat):
     """`ue8m0`: code N is 2^(N - 127), and 255 is NaN."""
 
     def decode(self, bits: Array) -> Array:
@@ -112,7 +112,7 @@ class _PowerOfTwo(Format):
         return np.where(np.isnan(values), 255, np.minimum(codes, 255 - saturate)).astype(np.uint8)
 
 
-class _Sixtyfourths(Format):
+class _Sixtyfourths(FloatFormat):
     """`s2f6`: a signed byte that counts 64ths."""
 
     def decode(self, bits: Array) -> Array:
@@ -123,21 +123,21 @@ class _Sixtyfourths(Format):
         return counts.astype(np.int8).view(np.uint8)
 
 
-F32 = Format("f32", 8, 23)
-F64 = Format("f64", 11, 52)
+F32 = FloatFormat("f32", 8, 23)
+F64 = FloatFormat("f64", 11, 52)
 FORMATS = {
     each.name: each
     for each in (
         F64,
         F32,
-        Format("tf32", 8, 10, padding=13),
-        Format("f16", 5, 10),
-        Format("bf16", 8, 7),
-        Format("e5m2", 5, 2),
-        Format("e4m3", 4, 3, has_infinity=False),
-        Format("e3m2", 3, 2, has_infinity=False, has_nan=False),
-        Format("e2m3", 2, 3, has_infinity=False, has_nan=False),
-        Format("e2m1", 2, 1, has_infinity=False, has_nan=False),
+        FloatFormat("tf32", 8, 10, padding=13),
+        FloatFormat("f16", 5, 10),
+        FloatFormat("bf16", 8, 7),
+        FloatFormat("e5m2", 5, 2),
+        FloatFormat("e4m3", 4, 3, has_infinity=False),
+        FloatFormat("e3m2", 3, 2, has_infinity=False, has_nan=False),
+        FloatFormat("e2m3", 2, 3, has_infinity=False, has_nan=False),
+        FloatFormat("e2m1", 2, 1, has_infinity=False, has_nan=False),
         _PowerOfTwo("ue8m0", 8, 0),
         _Sixtyfourths("s2f6", 0, 6),
     )

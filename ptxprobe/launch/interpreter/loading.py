@@ -23,7 +23,7 @@ _FIRST_FUNCTION, _FUNCTION_SIZE = 0x10000, 16
 _NAMES = re.compile(NAME.encode())
 
 
-class Kernel(NamedTuple):
+class LoadedKernel(NamedTuple):
     routine: Routine
     callees: tuple[Routine, ...]
     """All that it may call."""
@@ -39,7 +39,7 @@ class LoadedModule:
         self._functions: dict[str, Function] = {}
         self._spans: dict[str, syntax.Span] = {}
         self._routines: dict[str, Routine] = {}
-        self._kernels: dict[str, Kernel] = {}
+        self._kernels: dict[str, LoadedKernel] = {}
         self._names_by_address: dict[int, str] = {}
         self._initialisers: list[tuple[Space, Region, Declaration, Variable]] = []
         self._arguments = Regions()
@@ -48,7 +48,7 @@ class LoadedModule:
             self._declare(item)
         self._initialise()
 
-    def kernel(self, name: str) -> Kernel:
+    def kernel(self, name: str) -> LoadedKernel:
         if name not in self._kernels:
             mentions = self._mentions(name)
             self._arguments = Regions()
@@ -64,7 +64,7 @@ class LoadedModule:
                 if word in mentions and isinstance(each, Placed) and each.space == "shared"
             ]
             shared += [variable for each in (routine, *callees) for variable in each.shared]
-            self._kernels[name] = Kernel(routine, callees, tuple(shared), mentions)
+            self._kernels[name] = LoadedKernel(routine, callees, tuple(shared), mentions)
         return self._kernels[name]
 
     def routine(self, name: str) -> Routine | None:

@@ -13,7 +13,7 @@ import numpy as np
 from ptxprobe.errors import BadInput
 from ptxprobe.launch import arrays
 from ptxprobe.launch.executor import hold
-from ptxprobe.launch.interpreter.device import Device
+from ptxprobe.launch.interpreter.device import SimulatedDevice
 from ptxprobe.launch.interpreter.grid import STEP_COST, WORK_LIMIT, Unknowns
 from ptxprobe.launch.interpreter.stops import Hazard, InvalidPtx, NotModelled, OutOfTime, Stop
 from ptxprobe.launch.plan import Launch, Plan
@@ -97,7 +97,7 @@ def _run(
 ) -> _Pass:
     try:
         with np.errstate(all="ignore"):
-            device = Device(ptx, items, plan, unknowns, deadline, limit)
+            device = SimulatedDevice(ptx, items, plan, unknowns, deadline, limit)
     except Stop as stop:
         return _Pass(Execution(_VERDICTS[type(stop)], f"{plan.name}: {stop.cause}"), [])
     except ValueError as error:  # A .npy file has changed since the plan was read.
@@ -126,7 +126,7 @@ def _located(plan: Plan, launch: Launch, cause: str) -> str:
     return f"{plan.name}:{launch.line}: in {launch.kernel}, {cause}"
 
 
-def _shown_by(device: Device, launch: Launch) -> bytes:
+def _shown_by(device: SimulatedDevice, launch: Launch) -> bytes:
     """A digest of what was printed, and of the values that the launch's EXPECT lines look at."""
     digest = hashlib.sha256(device.stdout)
     for _, buffer, start, array, _ in launch.expectations:

@@ -12,7 +12,7 @@ from ptxprobe.lint.cases import Case, RunLine, Test
 from ptxprobe.lint.command_line import CommandLine, file_name
 from ptxprobe.lint.conditions import Conditions
 from ptxprobe.lint.intent import as_written
-from ptxprobe.lint.shell import Stage, stages_in
+from ptxprobe.lint.shell import WrittenStage, stages_in
 from ptxprobe.lint.wrappers import SHELLS, tool_name, unwrapped
 
 _CHECK_NOTHING = ("mkdir", "rm", "cd", "split-file")
@@ -25,7 +25,7 @@ class Node:
     """One stage of a RUN line, linked to those that it feeds and those that feed it."""
 
     run: RunLine
-    stage: Stage
+    stage: WrittenStage
     within: GuardPath
     """The `%if`s around its start."""
     readers: list[Node] = field(default_factory=list)
@@ -194,7 +194,7 @@ def _files_written(node: Node) -> set[str]:
     return {file_name(name) for name in names} - {"-", "/dev/null"}
 
 
-def _files_named(stage: Stage) -> set[str]:
+def _files_named(stage: WrittenStage) -> set[str]:
     """Each word that could be a file, and each folder above it."""
     names = set()
     for word in (*stage.words, *stage.redirects.values()):

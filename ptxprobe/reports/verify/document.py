@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ptxprobe import documents
-from ptxprobe.gate.kernels import Difference
+from ptxprobe.gate.kernels import KernelDifference
 from ptxprobe.reports.verify.guards import guarded_command
 from ptxprobe.reports.verify.summary import Summary
 from ptxprobe.verify import saved
@@ -40,7 +40,7 @@ def render(summary: Summary, conclusion: str, *, is_saved: bool) -> str:
     return documents.dump(saved.KIND, fields)
 
 
-def _difference(difference: Difference) -> dict[str, Any]:
+def _difference(difference: KernelDifference) -> dict[str, Any]:
     return {
         "kind": difference.kind,
         "file": difference.module.file,

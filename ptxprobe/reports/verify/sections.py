@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ptxprobe.gate import kernels
-from ptxprobe.gate.kernels import Difference
+from ptxprobe.gate.kernels import KernelDifference
 from ptxprobe.reports.sheet import Section
 from ptxprobe.reports.style import count
 from ptxprobe.reports.verify.summary import Summary
@@ -75,16 +75,16 @@ def _since(summary: Summary, old: Version, new: Version) -> str:
     return " since the baseline" if summary.rules.baseline else f", {labels[old]} -> {labels[new]}"
 
 
-def _subjects(differences: Sequence[Difference]) -> str:
+def _subjects(differences: Sequence[KernelDifference]) -> str:
     subjects = {(each.module.name, each.kernel) for each in differences}
     named = sum(bool(kernel) for _, kernel in subjects)
     numbers = {"module": len(subjects) - named, "kernel": named}
     return ", ".join(count(number, noun) for noun, number in numbers.items() if number)
 
 
-def _repeats(differences: Sequence[Difference]) -> list[list[Difference]]:
+def _repeats(differences: Sequence[KernelDifference]) -> list[list[KernelDifference]]:
     """Groups of the same change to many modules, or to kernels with the same short name."""
-    groups: dict[tuple[object, ...], list[Difference]] = defaultdict(list)
+    groups: dict[tuple[object, ...], list[KernelDifference]] = defaultdict(list)
     for each in differences:
         detail = pattern_of(each.detail) if each.kind == kernels.WARNING else each.detail
         groups[short_name(each.kernel), detail, each.module.toolkit].append(each)
@@ -92,7 +92,7 @@ def _repeats(differences: Sequence[Difference]) -> list[list[Difference]]:
 
 
 def _line(
-    group: Sequence[Difference], labels: Mapping[Version, str], container: str, longest: int
+    group: Sequence[KernelDifference], labels: Mapping[Version, str], container: str, longest: int
 ) -> str:
     """One change, without `container` in its module's name. With `labels`, also its toolkits."""
     first = group[0]

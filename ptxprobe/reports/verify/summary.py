@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ptxprobe.gate.assemblies import Review, Rules
+from ptxprobe.gate.assemblies import GatedBuilds, Rules
 from ptxprobe.values.report import Report
 from ptxprobe.values.version import Version
 from ptxprobe.verify.request import INSIDE
@@ -29,7 +29,7 @@ class Summary(NamedTuple):
     """By module, then by SM, then by toolkit."""
     toolkits: Sequence[Report]
     rules: Rules
-    review: Review
+    review: GatedBuilds
     left_out: Sequence[str] = ()
     bugs: Sequence[BugStep] = ()
 

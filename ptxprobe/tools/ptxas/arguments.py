@@ -23,7 +23,7 @@ _WITH_VALUE = (
 )
 
 
-class Arguments(NamedTuple):
+class CommandLine(NamedTuple):
     """One command line."""
 
     options: Mapping[str, str]
@@ -41,7 +41,7 @@ class Arguments(NamedTuple):
         return has_module and not self.is_question and not is_virtual
 
 
-def parse_arguments(arguments: Sequence[str], cwd: str) -> Arguments:
+def parse_arguments(arguments: Sequence[str], cwd: str) -> CommandLine:
     """Read `arguments`, whose relative paths start at `cwd`."""
     options = {}
     inputs: list[str] = []
@@ -54,4 +54,4 @@ def parse_arguments(arguments: Sequence[str], cwd: str) -> Arguments:
         inputs += (
             each for each in words if each == STDIN or os.path.exists(os.path.join(cwd, each))
         )
-    return Arguments(options, tuple(inputs), any(map(asks_for_information, arguments)))
+    return CommandLine(options, tuple(inputs), any(map(asks_for_information, arguments)))

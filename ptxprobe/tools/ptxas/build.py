@@ -22,7 +22,7 @@ from ptxprobe.tools.ptxas.judgement import is_refusal
 from ptxprobe.tools.ptxas.options import options_in
 from ptxprobe.tools.ptxas.resources import read_resources, without_statistics
 from ptxprobe.tools.ptxas.start import start_ptxas
-from ptxprobe.values.kernels import Function, Kernel, Resources
+from ptxprobe.values.kernels import FunctionResources, Kernel, Resources
 from ptxprobe.values.outcome import Outcome
 from ptxprobe.values.report import Report
 
@@ -75,7 +75,7 @@ def cached_build(order: BuildOrder, module: bytes) -> Build | None:
     record, _, cubin = zlib.decompress(stored).partition(b"\n")
     status, log, (kernels, functions, constant), *cost = json.loads(record.decode())
     resources = Resources(
-        tuple(map(Kernel._make, kernels)), tuple(map(Function._make, functions)), constant
+        tuple(map(Kernel._make, kernels)), tuple(map(FunctionResources._make, functions)), constant
     )
     return Build(Outcome(status, stderr=log.encode(), cached=True), resources, cubin, *cost)
 

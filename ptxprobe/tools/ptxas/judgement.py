@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ptxprobe.errors import NO_ANSWER
-from ptxprobe.tools.ptxas.arguments import Arguments
+from ptxprobe.tools.ptxas.arguments import CommandLine
 from ptxprobe.tools.ptxas.listings import broke_down
 from ptxprobe.values.checks import ASSEMBLED, REJECTED, Check
 from ptxprobe.values.outcome import BREAKDOWN, MISTAKE, Fault, Outcome
@@ -27,7 +27,7 @@ def is_refusal(outcome: Outcome) -> bool:
     return outcome.rejected and outcome.status != NO_ANSWER and not broke_down(outcome.text)
 
 
-def judged(outcome: Outcome, arguments: Arguments, empty_input: str) -> Outcome:
+def judged(outcome: Outcome, arguments: CommandLine, empty_input: str) -> Outcome:
     """`outcome` with its checks, fault and error. `empty_input` names an input with no text."""
     if outcome.ok:
         made = (Check(ASSEMBLED, cached=outcome.cached),) if arguments.assembles else ()

@@ -7,7 +7,7 @@ import re
 
 from ptxprobe.errors import BrokenTool
 from ptxprobe.tools.ptxas import cubin
-from ptxprobe.values.kernels import Function, Kernel, Resources
+from ptxprobe.values.kernels import FunctionResources, Kernel, Resources
 
 _STATISTIC = re.compile(
     r"^\S* ?info *: (?:"
@@ -37,7 +37,7 @@ def read_resources(log: str, image: bytes) -> Resources:
 
     Raises BrokenTool unless every kernel of the cubin has all its numbers in the log.
     """
-    frames: dict[str, Function] = {}
+    frames: dict[str, FunctionResources] = {}
     usages: dict[str, tuple[int, str]] = {}
     entries, constant = [], 0
     for line in _STATISTIC.finditer(log):
@@ -70,11 +70,11 @@ def read_resources(log: str, image: bytes) -> Resources:
     return Resources(tuple(kernels), tuple(functions), constant)
 
 
-def _frame(name: str, text: str) -> Function:
+def _frame(name: str, text: str) -> FunctionResources:
     if not (numbers := _FRAME.match(text)):
         raise _unreadable(name)
     stack, stores, loads = map(int, numbers.groups())
-    return Function(name, stores, loads, stack)
+    return FunctionResources(name, stores, loads, stack)
 
 
 def _constant(usage: str) -> int:

@@ -10,7 +10,7 @@ from ptxprobe import cache
 from ptxprobe.inputs import MODULE_LIMIT, read_file
 from ptxprobe.reproducers import MODULE, keep_reproducer
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.ptxas.arguments import STDIN, Arguments, parse_arguments
+from ptxprobe.tools.ptxas.arguments import STDIN, CommandLine, parse_arguments
 from ptxprobe.tools.ptxas.binary import in_use, is_wrapped
 from ptxprobe.tools.ptxas.judgement import is_refusal, judged
 from ptxprobe.tools.ptxas.start import start_ptxas
@@ -61,7 +61,7 @@ def run_ptxas(ptxas: Report, call: Call) -> Outcome:
     return outcome
 
 
-def _only_module(arguments: Arguments, call: Call) -> bytes | None:
+def _only_module(arguments: CommandLine, call: Call) -> bytes | None:
     """The text that ptxas will read, if it is one module from stdin or a plain file."""
     if len(arguments.inputs) != 1:
         return None
@@ -72,7 +72,7 @@ def _only_module(arguments: Arguments, call: Call) -> bytes | None:
     return read_file(path, MODULE_LIMIT) if is_plain else None
 
 
-def _empty_input(arguments: Arguments, call: Call) -> str:
+def _empty_input(arguments: CommandLine, call: Call) -> str:
     """The name of an input that is empty or a folder, which ptxas refuses as it would bad PTX."""
     for name in arguments.inputs:
         path = os.path.join(call.cwd, name)
@@ -85,7 +85,7 @@ def _empty_input(arguments: Arguments, call: Call) -> str:
     return ""
 
 
-def _answer(ptxas: Report, call: Call, arguments: Arguments, module: bytes | None) -> Outcome:
+def _answer(ptxas: Report, call: Call, arguments: CommandLine, module: bytes | None) -> Outcome:
     if module is None or not _is_cacheable(ptxas, arguments):
         return start_ptxas(ptxas, call)
     [name] = arguments.inputs
@@ -112,7 +112,7 @@ def _answer(ptxas: Report, call: Call, arguments: Arguments, module: bytes | Non
     return outcome
 
 
-def _is_cacheable(ptxas: Report, arguments: Arguments) -> bool:
+def _is_cacheable(ptxas: Report, arguments: CommandLine) -> bool:
     """Whether the call's only effects are its status and its messages."""
     options = dict(arguments.options)
     return (

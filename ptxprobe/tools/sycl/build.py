@@ -25,7 +25,7 @@ _STEP_CRASHED = re.compile(
 _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 
 
-class Build(NamedTuple):
+class SyclBuild(NamedTuple):
     outcome: Outcome
     """The compiler's own."""
     handovers: tuple[recorder.Handover, ...] = ()
@@ -33,7 +33,7 @@ class Build(NamedTuple):
     """The files and folders that the result depends on. Empty if they are not known."""
 
 
-def build(call: Call, libdevice: str | None = None) -> Build:
+def build(call: Call, libdevice: str | None = None) -> SyclBuild:
     """Compile and link with `call.program`, as `call.arguments` say."""
     with scratch_folder() as scratch:
         cuda, rule = Path(scratch, "cuda"), Path(scratch, "rule.d")
@@ -42,12 +42,12 @@ def build(call: Call, libdevice: str | None = None) -> Build:
         call = call._replace(arguments=arguments, env=_environment(call), stdin=b"")
         outcome = run_native(call)
         if outcome.rejected and (crash := _STEP_CRASHED.search(outcome.text)):
-            return Build(outcome._replace(fault=Fault(BREAKDOWN, crash[0])))
+            return SyclBuild(outcome._replace(fault=Fault(BREAKDOWN, crash[0])))
         named = _inputs(call, rule) if outcome.ok and rule.exists() else set()
         named |= {libdevice} if named and libdevice else set()
         inputs = (name for name in named if name and not name.startswith(scratch))
         present = (name for name in inputs if os.path.exists(os.path.join(call.cwd, name)))
-        return Build(outcome, recorder.handovers_in(cuda), tuple(sorted(present)))
+        return SyclBuild(outcome, recorder.handovers_in(cuda), tuple(sorted(present)))
 
 
 def _inputs(call: Call, rule: Path) -> set[str]:

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 from ptxprobe import cache
 from ptxprobe.tools.call import Call
-from ptxprobe.tools.sycl.build import Build, build
+from ptxprobe.tools.sycl.build import SyclBuild, build
 from ptxprobe.tools.sycl.recorder import Handover
 from ptxprobe.values.outcome import Outcome
 
@@ -25,7 +25,7 @@ _VARIABLES = (
 _in_memory: dict[str, bytes] = {}
 
 
-def kept_build(call: Call, libdevice: str | None = None, *, on_disk: bool = True) -> Build:
+def kept_build(call: Call, libdevice: str | None = None, *, on_disk: bool = True) -> SyclBuild:
     """The result of `build`, which runs only if no earlier result still holds."""
     env = call.env or os.environ
     settings = [env.get(name, "") for name in _VARIABLES]
@@ -35,7 +35,7 @@ def kept_build(call: Call, libdevice: str | None = None, *, on_disk: bool = True
         state, inputs, messages, handovers = json.loads(stored)
         if state == state_of(inputs, call.cwd):
             recorded = tuple(Handover(tuple(options), ptx) for options, ptx in handovers)
-            return Build(Outcome(0, stderr=messages.encode()), recorded, tuple(inputs))
+            return SyclBuild(Outcome(0, stderr=messages.encode()), recorded, tuple(inputs))
     start = time.time_ns()
     made = build(call, libdevice)
     if made.inputs:

@@ -12,7 +12,7 @@ from ptxprobe.toolkits.libraries import libdevice_beside, libnvvm_beside
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.ptxas.binary import in_use
 from ptxprobe.tools.ptxas.run import NO_OUTPUT, run_ptxas
-from ptxprobe.tools.sycl.build import TO_BACK_END, Build
+from ptxprobe.tools.sycl.build import TO_BACK_END, SyclBuild
 from ptxprobe.tools.sycl.probe import report_of
 from ptxprobe.tools.sycl.recorder import Handover
 from ptxprobe.tools.sycl.reuse import kept_build
@@ -68,7 +68,7 @@ def _compiler_arguments(call: Call, ptxas: Report) -> Iterator[str]:
         yield f"--cuda-feature=+ptx{isas[-1].replace('.', '')}"
 
 
-def _build(call: Call, ptxas: Report) -> Build:
+def _build(call: Call, ptxas: Report) -> SyclBuild:
     """Build the program. Only one that calls libdevice gets it, as it differs by toolkit."""
     on_disk = not cache.is_bypassed()
     made = kept_build(call, on_disk=on_disk)

@@ -13,7 +13,7 @@ from ptxprobe.process.scratch import scratch_folder
 from ptxprobe.tools import programs
 from ptxprobe.tools.call import Call
 from ptxprobe.tools.program_answers import answered, query_program
-from ptxprobe.tools.sycl.build import TO_BACK_END, Build, build
+from ptxprobe.tools.sycl.build import TO_BACK_END, SyclBuild, build
 from ptxprobe.tools.sycl.reuse import kept_build, state_of
 from ptxprobe.values.report import ToolReport
 
@@ -43,7 +43,7 @@ def interrogate(path: str) -> ToolReport:
     return programs.remembered(entry, lambda: _describe(call, sample))
 
 
-def _describe(call: Call, sample: Build) -> ToolReport:
+def _describe(call: Call, sample: SyclBuild) -> ToolReport:
     with scratch_folder() as scratch:
         empty = Path(scratch, "empty.cpp")
         empty.write_text("int main() {}\n")

@@ -13,7 +13,7 @@ from ptxprobe.errors import BadInput
 from ptxprobe.inputs import MODULE_LIMIT, files_in, read_file, read_stream
 from ptxprobe.verify.request import STDIN, Source
 from ptxprobe.verify.sources import triton
-from ptxprobe.verify.sources.kinds import START_SIZE, Kind, kind_of
+from ptxprobe.verify.sources.kinds import START_SIZE, FileKind, kind_of
 
 if TYPE_CHECKING:
     from ptxprobe.verify.sources.containers import Unpacker
@@ -26,13 +26,13 @@ _COMPILE_FIRST = {
 _XLA_MODULE = re.compile(r"module_\d+\..*\.ptx")
 
 
-class Found(NamedTuple):
+class FoundModules(NamedTuple):
     sources: list[Source]
     left_out: list[str]
     """A line for each file that was passed over, though it may look as if it had PTX."""
 
 
-def find_sources(paths: Sequence[str], scratch: str, cuobjdump: str | None = None) -> Found:
+def find_sources(paths: Sequence[str], scratch: str, cuobjdump: str | None = None) -> FoundModules:
     """The modules in `paths`, each once. Those inside other files are written to `scratch`.
 
     Raises BadInput for a path that yields none.
@@ -40,7 +40,7 @@ def find_sources(paths: Sequence[str], scratch: str, cuobjdump: str | None = Non
     finder = _Finder(scratch, cuobjdump)
     for path in dict.fromkeys(paths):
         finder.add(path)
-    return Found(finder.sources, finder.left_out)
+    return FoundModules(finder.sources, finder.left_out)
 
 
 class _Finder:
@@ -78,9 +78,9 @@ class _Finder:
             return self._in_stream(file, read_file(file, MODULE_LIMIT))
         start, size = _start_and_size(file)
         kind = kind_of(start)
-        if kind is not Kind.TEXT:
+        if kind is not FileKind.TEXT:
             found = self._unpacked(kind, file, file)
-            if found or kind is Kind.DUMP or not file.lower().endswith(".ptx"):
+            if found or kind is FileKind.DUMP or not file.lower().endswith(".ptx"):
                 return found
         for suffixes, advice in _COMPILE_FIRST.items():
             if file.lower().endswith(suffixes):
@@ -91,11 +91,11 @@ class _Finder:
         return [triton.with_metadata(Source(file, file, size=size))]
 
     def _in_stream(self, name: str, content: bytes) -> list[Source]:
-        if (kind := kind_of(content[:START_SIZE])) is Kind.TEXT:
+        if (kind := kind_of(content[:START_SIZE])) is FileKind.TEXT:
             return [Source(name, content=content, size=len(content))]
         return self._unpacked(kind, self._the_unpacker().write(content), name)
 
-    def _unpacked(self, kind: Kind, file: str, name: str) -> list[Source]:
+    def _unpacked(self, kind: FileKind, file: str, name: str) -> list[Source]:
         return self._the_unpacker().sources_in(kind, file, name)
 
     def _the_unpacker(self) -> Unpacker:
@@ -117,7 +117,7 @@ def _files_to_read(path: str) -> Iterable[str]:
 
 
 def _is_container(file: str) -> bool:
-    return os.path.isfile(file) and kind_of(_start_and_size(file)[0]) is not Kind.TEXT
+    return os.path.isfile(file) and kind_of(_start_and_size(file)[0]) is not FileKind.TEXT
 
 
 def _start_and_size(file: str) -> tuple[bytes, int]:

@@ -23,7 +23,7 @@ from ptxprobe.ptx.header import has_only_cr_line_ends
 from ptxprobe.tools.cuobjdump.dump import images_in
 from ptxprobe.tools.cuobjdump.run import find_cuobjdump, write_dump
 from ptxprobe.verify.request import INSIDE, NUMBERED, Source, harmless_flags
-from ptxprobe.verify.sources.kinds import FATBIN_MAGIC, START_SIZE, Kind, kind_of
+from ptxprobe.verify.sources.kinds import FATBIN_MAGIC, START_SIZE, FileKind, kind_of
 
 ARCHIVE_LIMIT = 8 << 30
 """The most that a wheel may unpack to."""
@@ -40,16 +40,16 @@ class Unpacker:
         self._scratch, self._cuobjdump, self._left_out = scratch, cuobjdump, left_out
         self._paths = (os.path.join(scratch, f"unpacked-{n}.ptx") for n in itertools.count())
 
-    def sources_in(self, kind: Kind, file: str, name: str) -> list[Source]:
+    def sources_in(self, kind: FileKind, file: str, name: str) -> list[Source]:
         """The modules in `file`, which the user knows as `name`."""
         match kind:
-            case Kind.ZIP:
+            case FileKind.ZIP:
                 return self._in_wheel(file, name)
-            case Kind.BINARY:
+            case FileKind.BINARY:
                 return self._in_binary(file, name)
-            case Kind.DUMP:
+            case FileKind.DUMP:
                 return self._in_dump(file, name)
-            case Kind.CUBIN:
+            case FileKind.CUBIN:
                 self._left_out.append(f"{name} is a cubin, which has no PTX; give its PTX instead")
                 return []
         return [Source(name, file, size=os.path.getsize(file))]
@@ -110,15 +110,17 @@ class Unpacker:
         with wheel.open(member) as packed:
             start = packed.read(START_SIZE)
             kind = kind_of(start)
-            if kind is Kind.ZIP or (kind is Kind.TEXT and not name.lower().endswith(".ptx")):
+            if kind is FileKind.ZIP or (
+                kind is FileKind.TEXT and not name.lower().endswith(".ptx")
+            ):
                 return []
-            if kind is Kind.TEXT:
+            if kind is FileKind.TEXT:
                 _check_size(name, member.file_size)
             check_room(self._scratch, member.file_size)
             with open(path := self.write(start), "ab") as file:
                 shutil.copyfileobj(packed, file)
         sources = self.sources_in(kind, path, name)
-        if kind is not Kind.TEXT:
+        if kind is not FileKind.TEXT:
             os.unlink(path)
         return sources
 

@@ -15,7 +15,7 @@ _MACHINE, _CUDA_MACHINE = slice(18, 20), (190).to_bytes(2, "little")
 _BINARY_MAGICS = (_ELF, b"!<arch>\n", FATBIN_MAGIC, b"MZ", b"\x64\x86", b"\0\0\xff\xff")
 
 
-class Kind(enum.Enum):
+class FileKind(enum.Enum):
     TEXT = "PTX, or what ptxas will refuse"
     DUMP = "the output of cuobjdump -ptx"
     BINARY = "a fatbin, object, library or program"
@@ -23,11 +23,11 @@ class Kind(enum.Enum):
     ZIP = "a wheel"
 
 
-def kind_of(start: bytes) -> Kind:
+def kind_of(start: bytes) -> FileKind:
     """`start` is the first START_SIZE bytes."""
     if start.startswith(_BINARY_MAGICS):
         is_cubin = start.startswith(_ELF) and start[_MACHINE] == _CUDA_MACHINE
-        return Kind.CUBIN if is_cubin else Kind.BINARY
+        return FileKind.CUBIN if is_cubin else FileKind.BINARY
     if start.startswith(b"PK\x03\x04"):
-        return Kind.ZIP
-    return Kind.DUMP if is_dump(start) else Kind.TEXT
+        return FileKind.ZIP
+    return FileKind.DUMP if is_dump(start) else FileKind.TEXT

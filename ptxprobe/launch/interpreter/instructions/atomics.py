@@ -20,7 +20,7 @@ from ptxprobe.launch.interpreter.datatypes import (
 )
 from ptxprobe.launch.interpreter.decoding import Op, instruction
 from ptxprobe.launch.interpreter.flights import Flight
-from ptxprobe.launch.interpreter.formats import F32, F64, Format
+from ptxprobe.launch.interpreter.formats import F32, F64, FloatFormat
 from ptxprobe.launch.interpreter.grid import STEP_COST
 from ptxprobe.launch.interpreter.instructions.floats import extreme, format_of, numbers
 from ptxprobe.launch.interpreter.instructions.loads import SCOPES, payload_of
@@ -91,7 +91,7 @@ def _by_address(
     return order, run_starts(keys[order])
 
 
-def _of_floats(operation: str, to: Format, flushes: bool) -> Combine:
+def _of_floats(operation: str, to: FloatFormat, flushes: bool) -> Combine:
     if operation not in ("add", "min", "max"):
         raise NotModelled(f"an atomic {operation} of floats is not modelled")
 
@@ -123,7 +123,7 @@ def _in_turns(
     return after
 
 
-def _summed(to: Format, old: Array, values: Array, starts: Array) -> Array | None:
+def _summed(to: FloatFormat, old: Array, values: Array, starts: Array) -> Array | None:
     """As `_in_turns`, for a few long runs of sums. None unless they have only ordinary numbers."""
     firsts = np.flatnonzero(starts)
     if to not in (F32, F64) or len(firsts) ** 2 >= len(starts):

@@ -19,7 +19,7 @@ from ptxprobe.launch.interpreter.datatypes import (
     unsigned,
 )
 from ptxprobe.launch.interpreter.decoding import Op, instruction
-from ptxprobe.launch.interpreter.formats import F32, F64, FORMATS, Format
+from ptxprobe.launch.interpreter.formats import F32, F64, FORMATS, FloatFormat
 from ptxprobe.launch.interpreter.instructions.floats import ROUNDINGS, clamped, format_of, numbers
 from ptxprobe.launch.interpreter.instructions.integers import saturated
 
@@ -48,7 +48,7 @@ def _convert(op: Op) -> Action:
     )
 
 
-def _float_to_integer(op: Op, dtype: DType, source: Format) -> Action:
+def _float_to_integer(op: Op, dtype: DType, source: FloatFormat) -> Action:
     to_whole, flushes = _TO_WHOLE[op.require(*_TO_WHOLE)], op.has("ftz") and source is F32
     op.ignore("sat")  # It always saturates.
     limits = np.iinfo(dtype)
@@ -100,7 +100,7 @@ def _to_float(op: Op, to_type: str, source_type: str) -> Action:
     return op.compute(compute, *[source_type] * operands, *["b32"] * (rounding == "rs"))
 
 
-def _stochastic(to: Format, values: Array, noise: Array, saturate: bool) -> Array:
+def _stochastic(to: FloatFormat, values: Array, noise: Array, saturate: bool) -> Array:
     """Away from zero where the random bits, added to the dropped ones, carry out of them."""
     codes = to.encode(values, "rz", saturate=saturate)
     kept, dropped_bits = np.abs(to.decode(codes)), F32.fraction_bits - to.fraction_bits

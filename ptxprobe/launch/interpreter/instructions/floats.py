@@ -19,7 +19,7 @@ from ptxprobe.launch.interpreter.datatypes import (
     unpacked,
 )
 from ptxprobe.launch.interpreter.decoding import Op, instruction
-from ptxprobe.launch.interpreter.formats import F64, FORMATS, Format
+from ptxprobe.launch.interpreter.formats import F64, FORMATS, FloatFormat
 from ptxprobe.launch.interpreter.grid import STEP_COST
 from ptxprobe.launch.interpreter.threads import Threads
 
@@ -59,11 +59,11 @@ _CLASSES: dict[str, Callable[[Array, float], Array]] = {
 _UPPER_WORD = np.uint64(0xFFFFFFFF << 32)
 
 
-def format_of(type_name: str) -> Format:
+def format_of(type_name: str) -> FloatFormat:
     return FORMATS[unpacked(type_name)[0]]
 
 
-def numbers(bits: Array, source: Format, flushes: bool) -> Array:
+def numbers(bits: Array, source: FloatFormat, flushes: bool) -> Array:
     """The values of all elements of a type that may be packed."""
     elements = bits.view(source.dtype)
     return source.decode(source.flushed(elements) if flushes else elements)
