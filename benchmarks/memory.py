@@ -16,7 +16,7 @@ BUDGET = 400
 def measure():
     toolkit = f"--ptxas={timing.RELEASES[-1]}"
     with timing.scratch() as folder:
-        for count in timing.sizes(200, 2000):
+        for count in timing.sizes(2000):
             workloads.write_tests(folder, count)
             cache.clear()
             yield row(f"`test`, {count:,} tests", *timing.PTXPROBE, "test", folder, toolkit)

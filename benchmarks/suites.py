@@ -26,9 +26,10 @@ EDITED = 5
 
 
 def measure():
-    for count in timing.sizes(200, 2000):
+    for count in timing.sizes(50, 500):
         with timing.scratch() as folder:
             yield from _generated(folder, count)
+    yield _linearity(*timing.sizes(2000))
     with timing.scratch() as folder:
         for name in ("debuginfo",) if timing.QUICK else ("nvptx", "debuginfo", "ptx/families"):
             tests = folder / name.replace("/", "-")
@@ -58,6 +59,18 @@ def _generated(folder, count):
     modules = [file.with_suffix(".s") for file in files]
     bare = sum(timing.bare_ptxas_seconds(release, modules) for release in RELEASES)
     yield f"{label}, five toolkits, beside the bare ptxas calls", bare, rows[1][2]
+
+
+def _linearity(count):
+    """Four times the time of `count` tests that write `%t` files, beside four times the tests."""
+    lines = "// RUN: cat %s > %t.ptx\n// RUN: %ptxas-verify -arch=sm_80 < %t.ptx\n"
+    times = []
+    for tests in (count, 4 * count):
+        with timing.scratch() as folder:
+            for number in range(tests):
+                (folder / f"{number}.ptx").write_text(lines + workloads.ptx_module(0))
+            times.append(timing.cold_seconds(*_command(folder, RELEASES[-2:])))
+    return f"{4 * count:,} tests that write `%t`, beside 4 x {count:,}", 4 * times[0], times[1]
 
 
 def _compare(label, tests, stock):

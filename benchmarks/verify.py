@@ -15,7 +15,7 @@ COPIES = 10
 
 
 def measure():
-    for count in timing.sizes(2000, 20000):
+    for count in timing.sizes(200, 2000):
         with timing.scratch() as folder:
             yield from _rows(f"{count:,} files", workloads.write_modules(folder, count), NEW)
     with timing.scratch() as folder:
