@@ -58,7 +58,7 @@ def test_a_script_expands_as_in_lit(tmp_path_factory, command, ending, data):
     lines = ["; DEFINE: %{d} = one \\", "; DEFINE:two", f"# RUN: {command[:cut]}\\"]
     lines += ["REQUIRES: a", f"RUN:{command[cut:]} .", "REDEFINE: %{d} = 3", "RUN: %{d}", "END."]
     content = ending.join([*lines, "RUN: never"])
-    path = tmp_path_factory.getbasetemp() / "expands.test"
+    path = tmp_path_factory.getbasetemp() / "expands.txt"
     path.write_bytes(content.encode())
 
     definitions, trees = Definitions(), []

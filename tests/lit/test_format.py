@@ -129,7 +129,7 @@ def test_a_missing_tool_makes_its_tests_unsupported_and_says_so(tmp_path):
 
 def test_the_summary_names_the_known_bugs_of_this_ptxas():
     both = ("--ptxas", toolkit("12.0"), "--ptxas", toolkit("12.4"))
-    result = cli("test", "known-bugs", "--filter=mbarrier", *both)
+    result = cli("test", "known-bugs", "--filter=mbarrier", "--allow-empty-runs", *both)
     bugs = result.stdout.partition("Known ptxas bugs")[2].partition("\n\n")[0]
     assert result.returncode == 0
     assert any("12.0.140:" in line and "mbarrier" in line for line in bugs.splitlines())

@@ -13,7 +13,7 @@ from compilers import llvm_program
 from support import DATA, cli, kernel, lit, own_suite, posix_only, toolkit, write
 
 RELEASES = ("12.0", "13.0")
-SEEDS = range(int(os.environ.get("PTXPROBE_TEST_SEEDS", "1")))
+SEEDS = range(int(os.environ.get("PTXPROBE_TEST_SUITES", "1")))
 IR = """
 ; CHECK: .target
 ; BAD: no such text

@@ -38,7 +38,7 @@ def test_arguments_in_the_forms_that_people_have(tmp_path):
         {"arch": 9},
         {"arch": (9, 0, 1)},
         {"arch": True},
-        {"ptxas": [12]},
+        {"ptxas": ...},
         {"flags": "-arch=sm_90"},
         {"flags": 3},
         {"flags": "--version"},

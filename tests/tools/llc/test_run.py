@@ -63,6 +63,8 @@ def test_the_bundled_suites_compile_as_with_the_real_llc():
     compared = 0
     for file in files:
         source = file.read_bytes()
+        if b"REQUIRES: llc-llvmlite" in source:  # It is about the assertions of that build.
+            continue
         for flags in set(re.findall(r"\bllc < %s((?: -[\w=+,.-]+)+)", source.decode())):
             theirs = run_native("llc", flags.split(), source)
             ours = call_tool("llc", Call(tuple(flags.split()), source))
