@@ -25,7 +25,7 @@ SOURCES = [
     *["cat %S/Inputs/good.ptx", "cat %S/Inputs/bad.ptx", "cat %S/Inputs/crash.ptx", "cat %t"],
     "echo nonsense",
 ]
-FILTERS = ["cat", "sed s/sm_70/sm_75/", "tee %t", "tee %basename_t.copy", "grep -v xyz"]
+FILTERS = ["sed -n p", "sed s/sm_70/sm_75/", "tee %t", "tee %basename_t.copy", "grep -v xyz"]
 JUDGES = [
     *[f"%ptxas-verify -arch={sm}" for sm in ("sm_70", "sm_80", "sm_90", "sm_90")],
     *["%ptxas-auto", "ptxas -arch=sm_80 - -o %t.cubin", "%ptxas-verify -arhc=sm_80"],
