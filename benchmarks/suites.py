@@ -49,8 +49,7 @@ def _generated(folder, count):
         total,
         timing.cold_seconds(*matrix, "--llc", timing.llvm("llc")),
     )
-    one = _command(tests, RELEASES[-1:])
-    python = timing.cold_seconds(*one, "--filecheck=python")
+    python = timing.cold_seconds(*_command(tests, RELEASES[-1:], "python"))
     yield f"{label}, one toolkit, `--filecheck python`", stock[RELEASES[-1]], python
 
     names = b"\0".join(map(os.fsencode, files))
@@ -83,7 +82,7 @@ def _compare(label, tests, stock):
     yield f"{label}, five toolkits, {EDITED} edited", sum(stock.values()), timing.seconds(*five)
 
 
-def _command(tests, releases):
+def _command(tests, releases, filecheck=None):
     toolkits = (f"--ptxas={release}" for release in releases)
     return (
         *PTXPROBE,
@@ -93,7 +92,7 @@ def _command(tests, releases):
         "--gpu=none",
         "--interpret=no",
         "--filecheck",
-        timing.llvm("FileCheck"),
+        filecheck or timing.llvm("FileCheck"),
     )
 
 

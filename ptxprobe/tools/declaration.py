@@ -1,7 +1,7 @@
 """What a tool's folder declares. Each `tools/NAME/__init__.py` has one `TOOL`.
 
 `configure` reads every declaration at each start of lit, so a declaration's functions import their
-modules only when they are called.
+modules only when they are called. For the same reason the classes here are not frozen.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ptxprobe.values.report import Report, ToolReport
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Command:
     """A word that RUN lines can use, and the function that runs it.
 
@@ -41,7 +41,7 @@ class Command:
     """Other programs that are run and judged in the same way, as `opt` is like `llc`."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Tool:
     """One tool. Its folder's name starts its features, `--NAME`, `-DNAME=` and `PTXPROBE_NAME`."""
 

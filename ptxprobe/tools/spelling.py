@@ -39,8 +39,8 @@ def as_program(
     `program` is empty for a built-in tool. With None, that process probes the tool to find it.
     """
     forwarded = {
-        name: value
-        for name, value in os.environ.items()
+        name: os.environ[name]
+        for name in os.environ
         if name in _FORWARDED or (name.startswith("PTXPROBE_") and name != _OF_ONE_TEST)
     }
     # Tests run in other folders.
