@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import time
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ptxprobe.errors import BadInput, BrokenTool
@@ -115,6 +115,8 @@ class Dispatcher:
         if not program and not is_lits:
             return Dispatched((name, *arguments), self._absent(name))
         words = (name if is_lits else str(program), *arguments)
+        if _is_generator(name, given) and not self._needs_lit(words):
+            return Dispatched((name, *arguments), self._run_generator(words, request))
         outcome, is_fast = self.start(words, request, by_lit=is_lits)
         is_matcher = os.path.basename(name) in _MATCHERS
         if is_matcher and _could_not_compare(outcome, is_lits=is_lits):
@@ -168,9 +170,32 @@ class Dispatcher:
 
         if not command.is_repeatable:
             return Dispatched(shown, run()[0], command.is_matcher)
-        context = (use.word, request.merges_streams, around.suite_variables, changes)
-        outcome = around.answers.recall_or_run(context, call, around.place, run)
+        may_assemble = bool(use.program) and not command.is_matcher
+        outcome = self._remembered(use.word, call, run, may_assemble=may_assemble)
         return Dispatched(shown, outcome, command.is_matcher)
+
+    def _run_generator(self, words: Sequence[str], request: Request) -> Outcome:
+        program, *arguments = words
+        call = Call(
+            tuple(arguments),
+            request.stdin,
+            self.shell.cwd,
+            env=request.env,
+            program=program,
+            merges_streams=request.merges_streams,
+        )
+        return self._remembered("", call, lambda: self.start(words, request), may_assemble=True)
+
+    def _remembered(
+        self, word: str, call: Call, run: Callable[[], tuple[Outcome, bool]], *, may_assemble: bool
+    ) -> Outcome:
+        """The outcome of `run`, or of the same call earlier in this test on any toolkit."""
+        around = self.around
+        # Where a ptxas can start unseen, a program's answer may hold for this toolkit alone.
+        ptxas = around.toolbox.ptxas if may_assemble and not around.toolbox.sees_every_ptxas else ""
+        changes = self._changes_to(call.env or {})
+        context = (word, call.merges_streams, around.suite_variables, changes, ptxas)
+        return around.answers.recall_or_run(context, call, around.place, run)
 
     def _run_builtin(self, name: str, arguments: Sequence[str], request: Request) -> Outcome | None:
         """The outcome of a command that needs no process, or None if this is not one."""
@@ -236,6 +261,12 @@ def _could_not_compare(outcome: Outcome, *, is_lits: bool) -> bool:
     if is_lits:  # lit's `diff` exits with 1 for both.
         return outcome.rejected and outcome.text.startswith(("Error: ", "Unsupported: "))
     return outcome.status == 2
+
+
+def _is_generator(name: str, arguments: Sequence[str]) -> bool:
+    """Whether a command is Python running the test's own file, which then writes the test's IR."""
+    is_python = os.path.basename(name).startswith("python")
+    return is_python and placeholders.placeholder("%s") in arguments[:1]
 
 
 def _is_more_than_text(word: str) -> bool:

@@ -40,6 +40,13 @@ def launcher(use: Use, ptxas: str, room: Room) -> tuple[str, ...]:
 
 
 @functools.cache
+def has_scripts(ptxas: str, room: Room) -> bool:
+    """Whether launchers can run here. Otherwise they are links, or the binary itself."""
+    [path] = launcher(Use(PTXAS), ptxas, room)
+    return path != ptxas and not os.path.islink(path)
+
+
+@functools.cache
 def launcher_folder(uses: tuple[Use, ...], ptxas: str, room: Room) -> str:
     """A folder for PATH, with a script for each of `uses`."""
     if os.name == "nt":

@@ -13,7 +13,7 @@ from lit.util import which
 from ptxprobe.features.toolchain import tiers_for
 from ptxprobe.process.scratch import SHARED_VARIABLE, TEMPORARY_VARIABLES
 from ptxprobe.runner import placeholders
-from ptxprobe.runner.launchers import PTXAS, Use, launcher, launcher_folder
+from ptxprobe.runner.launchers import PTXAS, Use, has_scripts, launcher, launcher_folder
 from ptxprobe.runner.options import RunOptions
 from ptxprobe.runner.room import Room, Workplace
 from ptxprobe.tools.programs import folders_beside
@@ -46,6 +46,11 @@ class Toolbox:
         self._toolchain, self._is_bundled = options.toolchain, options.is_bundled
         self.room = room
         self.ptxas = self._toolchain.ptxas.path if self._toolchain.ptxas else ""
+
+    @property
+    def sees_every_ptxas(self) -> bool:
+        """Whether a ptxas that another program starts goes through a launcher, which reports it."""
+        return not self.ptxas or has_scripts(self.ptxas, self.room)
 
     def use_of(self, word: str) -> Use:
         """The command `word`, with the program that the toolchain has for it."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 
@@ -107,6 +108,20 @@ def test_a_users_llc_runs_once_in_a_matrix_and_again_in_the_next_run(tmp_path):
     assert on_both(suite)[0] == 0 and len(calls.read_text()) == 1
     module.write_text("broken")
     assert on_both(suite)[0] == 1
+
+
+@posix_only
+def test_a_test_that_generates_its_input_does_so_once_unless_it_asks_ptxas(tmp_path):
+    calls, suite = (
+        tmp_path / "calls",
+        own_suite(tmp_path / "suite", first="config.suffixes = ['.py']"),
+    )
+    code = f"open({str(calls)!r}, 'a').write('x'); print({kernel()!r})"
+    write(suite / "a.py", f"# RUN: {sys.executable} %s > %t\n# RUN: {VERIFY} < %t\n{code}")
+    asking = "import os; os.system('ptxas --version')"
+    write(suite / "b.py", f"# RUN: {sys.executable} %s | grep 'release 12'\n{asking}")
+    assert on_both(suite)[1] == {"a.py": ["PASS", "PASS"], "b.py": ["PASS", "FAIL"]}
+    assert calls.read_text() == "x"
 
 
 @posix_only

@@ -141,8 +141,30 @@ def _names_in(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _expand_one(text: str, table: Substitutions, features: frozenset[str]) -> str:
-    # Some of LLVM's patterns look at the space that lit leaves before a command.
-    return _apply([f" {text}"], table, features, None)[0]
+    line = f" {text}"  # Some of LLVM's patterns look at the space that lit leaves before a command.
+    if "%%" not in text:
+        table = _that_apply(" " + _apply([line], (), features, None)[0], table)
+    return _apply([line], table, features, None)[0]
+
+
+def _that_apply(line: str, table: Substitutions) -> Substitutions:
+    """The substitutions that match `line` in their turn. lit is slow to try the others."""
+    matching = []
+    for pattern, value in table:
+        if _compiled(pattern).search(line):
+            if not isinstance(value, str) or "%%" in value:
+                return table
+            matching.append((pattern, value))
+            line = _compiled(pattern).sub(value.replace("\\", "\\\\"), line)
+    return tuple(matching)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise BadInput(f"the substitution {pattern} is no regular expression: {error}") from None
 
 
 def _apply(
