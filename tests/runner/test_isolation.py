@@ -114,7 +114,7 @@ def test_a_users_llc_runs_once_in_a_matrix_and_again_in_the_next_run(tmp_path):
 def test_a_test_that_generates_its_input_does_so_once_unless_it_asks_ptxas(tmp_path):
     calls, suite = (
         tmp_path / "calls",
-        own_suite(tmp_path / "suite", first="config.suffixes = ['.py']"),
+        own_suite(tmp_path / "suite", first="config.suffixes = ['a.py', 'b.py']"),
     )
     code = f"open({str(calls)!r}, 'a').write('x'); print({kernel()!r})"
     write(suite / "a.py", f"# RUN: {sys.executable} %s > %t\n# RUN: {VERIFY} < %t\n{code}")
