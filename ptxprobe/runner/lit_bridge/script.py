@@ -142,7 +142,7 @@ def _names_in(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _expand_one(text: str, table: Substitutions, features: frozenset[str]) -> str:
     line = f" {text}"  # Some of LLVM's patterns look at the space that lit leaves before a command.
-    if "%%" not in text:
+    if "%%" not in text and "%T" not in text:  # lit 22 refuses a `%T` that is left in a line.
         table = _that_apply(" " + _apply([line], (), features, None)[0], table)
     return _apply([line], table, features, None)[0]
 
