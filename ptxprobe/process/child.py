@@ -141,7 +141,9 @@ class Child:
 
     def _is_running(self) -> bool:
         """Whether it has not ended. Its status is left for `reap`."""
-        if sys.platform == "win32" or sys.platform == "darwin":
+        if sys.platform == "win32":
+            return self.popen.poll() is None
+        if sys.platform == "darwin":
             return self.popen.returncode is None
         with contextlib.suppress(ChildProcessError):
             return not os.waitid(os.P_PID, self.popen.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
