@@ -146,6 +146,16 @@ def own_suite(folder, test_format="lit.formats.ShTest()", first="", more=""):
     return folder
 
 
+def shown_by(browser, page):
+    """Open `page` in headless Chromium, and return the JSON that its script put in `#out`."""
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
+    flags += " --no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
+    profile = f"--user-data-dir={page.parent / 'profile'}"
+    document = run(browser, *flags.split(), profile, page.as_uri()).stdout
+    return json.loads(document.partition('<pre id="out">')[2].partition("</pre>")[0])
+
+
 def ptx_test(path, *directives, module=None):
     lines = "".join(f"// {directive}\n" for directive in directives)
     return write(path, lines + (kernel() if module is None else module))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TextIO, TypeVar
@@ -52,6 +53,18 @@ def add_format(parser: Parser, formats: Iterable[str] = ("text", "json")) -> Non
 def add_jobs(parser: Parser) -> None:
     parser.add_argument(
         "-j", "--jobs", "--workers", type=positive_int, metavar="N", help="default: one a core"
+    )
+
+
+def add_ptxas_flags(parser: Parser) -> None:
+    parser.add_argument(
+        "-X",
+        "--flags",
+        action="extend",
+        type=shlex.split,
+        default=[],
+        metavar="FLAGS",
+        help="for ptxas, as in --flags='-O0 -g' or -X=-O0",
     )
 
 

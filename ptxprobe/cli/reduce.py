@@ -15,7 +15,6 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -67,15 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build = parser.add_argument_group("the build, as in verify")
     build.add_argument("--arch", metavar="SM", help="default: the module's own, or the nearest")
     build.add_argument("--relocatable", action="store_true", help="pass -c")
-    build.add_argument(
-        "-X",
-        "--flags",
-        action="extend",
-        type=shlex.split,
-        default=[],
-        metavar="FLAGS",
-        help="for ptxas, as in --flags='-O1 -g' or -X=-O1",
-    )
+    options.add_ptxas_flags(build)
     build.add_argument(
         "--timeout",
         type=options.seconds,

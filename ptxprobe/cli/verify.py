@@ -18,7 +18,6 @@ import argparse
 import contextlib
 import itertools
 import os
-import shlex
 from collections.abc import Sequence
 
 from ptxprobe.cli import options, publish
@@ -69,15 +68,7 @@ def _add_build_options(group: options.Parser) -> None:
     add("--relocatable", action="store_true", help="pass -c, so that symbols may be undefined")
     add("--whole-program", action="store_true", help="do not pass -c, which is the default")
     add("--isa", metavar="ISA", help="put this .version in; `auto` lowers those that are too new")
-    add(
-        "-X",
-        "--flags",
-        action="extend",
-        type=shlex.split,
-        default=[],
-        metavar="FLAGS",
-        help="for ptxas, as in --flags='-O0 -g' or -X=-O0",
-    )
+    options.add_ptxas_flags(group)
     add(
         "--timeout",
         type=options.seconds,

@@ -1,13 +1,12 @@
 import html.parser
 import json
-import os
 import shutil
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 
-from support import DATA, ROOT, cli, missing, ptx_test, run, toolkit
+from support import DATA, ROOT, cli, missing, ptx_test, shown_by, toolkit
 
 HOSTILE = "<script>document.title='run'</script> ]]> ``` | \x1b[31m \x01 é"
 
@@ -66,12 +65,7 @@ def test_the_page_filters_in_a_real_browser(reports, tmp_path):
       type("suite/"); page.getElementById("notable").click();
       out.textContent = JSON.stringify({...seen, notable: shown().length});
     }</script>""")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
-    flags += " --no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    profile = f"--user-data-dir={tmp_path / 'profile'}"
-    page = run(browser, *flags.split(), profile, (tmp_path / "driver.html").as_uri()).stdout
-    assert json.loads(page.partition('<pre id="out">')[2].partition("</pre>")[0]) == {
+    assert shown_by(browser, tmp_path / "driver.html") == {
         "title": "ptxprobe test: failed",
         "later": ["suite/later.ptx"],
         "feature": ["ptxas-has-wgmma"],

@@ -1,7 +1,6 @@
 """What `verify` prints and draws."""
 
 import json
-import os
 import shutil
 import zipfile
 
@@ -9,7 +8,7 @@ import jsonschema
 import pytest
 
 from ptxprobe.verify.names import short_name
-from support import ROOT, cli, missing, posix_only, run, toolkit, write
+from support import ROOT, cli, missing, posix_only, shown_by, toolkit, write
 from verifying import INPUTS, entry, module, on
 
 SPILLER = "_ZN2ns6crowdyILi4EEEvPf"
@@ -71,12 +70,7 @@ def test_the_page_draws_and_sorts_in_a_real_browser(changed, tmp_path):
         bars: drawn(".bar"), dots: drawn("circle"), markup: page.querySelectorAll("b").length,
       });
     }</script>""")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
-    flags += " --no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    profile = f"--user-data-dir={tmp_path / 'profile'}"
-    page = run(browser, *flags.split(), profile, (tmp_path / "driver.html").as_uri()).stdout
-    assert json.loads(page.partition('<pre id="out">')[2].partition("</pre>")[0]) == {
+    assert shown_by(browser, tmp_path / "driver.html") == {
         "first": "ncbas",
         "byName": "abcns",
         "reversed": "sncba",

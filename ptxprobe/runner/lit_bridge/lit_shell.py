@@ -18,8 +18,6 @@ NOT_FOUND = 127
 STATE_BUILTINS = frozenset({"cd", "export", "popd", "pushd", "ulimit", "umask", ":"})
 """The commands that act on the shell itself."""
 FILE_BUILTINS = frozenset({"mkdir", "rm"})
-STREAM_BUILTINS = frozenset({"cat", "diff", "echo"})
-"""The builtins that may stand in a pipeline."""
 
 
 class LitShell:
